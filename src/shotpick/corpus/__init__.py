@@ -1,0 +1,1 @@
+"""Parallel text: fetching, reading, tokenizing, cleaning and splitting it."""

@@ -1,0 +1,1 @@
+"""From a workflow's config to its jobs."""

@@ -1,0 +1,1 @@
+"""Back ends that answer prompts, and the translation of a batch of inputs with them."""

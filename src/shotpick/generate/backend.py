@@ -1,0 +1,66 @@
+"""What every back end takes and gives."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol, TypedDict
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model and how to run it."""
+
+    name: str
+    """A name on the Hugging Face hub, a local folder, or the name that a server knows."""
+    revision: str | None = None
+    base_url: str | None = None
+    """The address of an OpenAI-compatible server. Without one, the model runs in this process."""
+    api_key_variable: str = "OPENAI_API_KEY"
+    concurrency: int = 8
+    chat: bool | None = None
+    """Send prompts as chat messages. Unset: for a server, and for a local model with a chat template."""
+    precision: Literal["auto", "float32", "float16", "bfloat16"] = "auto"
+    """`auto` is float32 on a CPU and half precision on a GPU."""
+    window: int | None = None
+    """The context size in tokens. Unset: what a local model's files say, and no limit for a server."""
+    beams: int = 1
+    source_prefix: str = ""
+    """For NMT models: put before every source. `{src}` and `{tgt}` stand for the languages' names."""
+    target_language_token: bool = False
+    """For multilingual NMT models: start the output with the target language's token."""
+
+
+class Request(NamedTuple):
+    prompt: str
+    max_new_tokens: int
+    stop: tuple[str, ...] = ()
+    """Generation may end once one of these follows some text; the caller cuts the output."""
+    forced_prefix: str = ""
+    """For encoder-decoder models: text that the output must start with, and that is not returned."""
+
+
+class Completion(TypedDict):
+    text: str
+    finish_reason: str
+    """`length` if the output was cut off by `max_new_tokens`, else `stop`, or what a server said."""
+    prompt_tokens: int | None
+    output_tokens: int | None
+
+
+class Backend(Protocol):
+    """Making one is cheap: weights are loaded by the first call of `complete`."""
+
+    @property
+    def signature(self) -> Mapping[str, Any]:
+        """All that decides a completion, apart from the request."""
+
+    @property
+    def chat(self) -> bool: ...
+
+    def count_tokens(self, texts: Sequence[str]) -> list[int]:
+        """How many tokens each text has as a prompt. A server's are estimated, on the high side."""
+
+    def prompt_room(self, max_new_tokens: int) -> int | None:
+        """How many prompt tokens fit beside such an output; below 1 if the output itself does not."""
+
+    def complete(self, requests: Sequence[Request]) -> Iterator[Mapping[int, Completion]]:
+        """Yield completions as they are finished, by the position of their request."""

@@ -1,0 +1,83 @@
+"""Labelled dependency trees, packed into flat arrays and stored as Parquet."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from shotpick.files import atomic
+
+MAX_TOKENS = 20_000
+SCHEMA = pa.schema(
+    {"heads": pa.list_(pa.int16()), "labels": pa.list_(pa.dictionary(pa.int16(), pa.string()))}
+)
+
+
+class Tree(NamedTuple):
+    """One segment. Heads count from 1, and 0 marks a root; several sentences give several roots."""
+
+    heads: Sequence[int]
+    labels: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Trees:
+    """Tree i has the tokens from `offsets[i]` up to `offsets[i + 1]`. A blank segment has none."""
+
+    offsets: np.ndarray
+    heads: np.ndarray
+    labels: np.ndarray
+    label_names: list[str]
+
+    @classmethod
+    def pack(cls, trees: Sequence[Tree]) -> "Trees":
+        return cls._from_table(_table(trees))
+
+    @classmethod
+    def read(cls, path: Path) -> "Trees":
+        return cls._from_table(pq.ParquetFile(path).read())
+
+    @classmethod
+    def _from_table(cls, table: pa.Table) -> "Trees":
+        heads, labels = (table.unify_dictionaries()[name].combine_chunks() for name in SCHEMA.names)
+        return cls(
+            offsets=np.array(heads.offsets, np.int64),
+            heads=np.array(heads.values, np.int16),
+            labels=np.array(labels.values.indices, np.int16),
+            label_names=labels.values.dictionary.to_pylist(),
+        )
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> Tree:
+        tokens = slice(self.offsets[index], self.offsets[index + 1])
+        return Tree(self.heads[tokens].tolist(), [self.label_names[label] for label in self.labels[tokens]])
+
+
+def write_trees(path: Path, batches: Iterable[Sequence[Tree]], parser: str) -> None:
+    with (
+        atomic(path) as scratch,
+        pq.ParquetWriter(scratch, SCHEMA.with_metadata({"parser": parser})) as writer,
+    ):
+        for trees in batches:
+            writer.write_table(_table(trees))
+
+
+def parser_of(path: Path) -> str:
+    """The name and version of what made a file's trees."""
+    return pq.read_schema(path).metadata[b"parser"].decode()
+
+
+def _table(trees: Sequence[Tree]) -> pa.Table:
+    offsets = pa.array(np.cumsum([0, *(len(tree.heads) for tree in trees)]), pa.int32())
+    heads = pa.array(chain.from_iterable(tree.heads for tree in trees), pa.int16())
+    labels = pa.array(
+        chain.from_iterable(tree.labels for tree in trees), SCHEMA.field("labels").type.value_type
+    )
+    return pa.table([pa.ListArray.from_arrays(offsets, values) for values in (heads, labels)], SCHEMA)
