@@ -1,0 +1,44 @@
+"""Ranking by the path variant of Polynomial Distance."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from shotpick.kernels import kernel
+from shotpick.parallel import map_in_threads
+from shotpick.select.polynomial_index import Pool, load_pool
+from shotpick.select.ranking import Ranking
+from shotpick.syntax.paths import path_distance, path_vectors
+from shotpick.syntax.trees import Trees
+
+
+def search_paths(
+    index: Path, inputs: Trees, candidates: Sequence[Sequence[int]] | None, depth: int, threads: int = 1
+) -> list[Ranking]:
+    """Rank each input's candidates, or else the whole pool. Ties go to the earlier candidate."""
+    pool, inputs, _ = load_pool(index, inputs)
+    label_ids = {name: label for label, name in enumerate(inputs.label_names)}
+
+    def rank(number: int) -> Ranking:
+        tree = inputs[number]
+        if not tree.heads:
+            return Ranking([], [])
+        ids = np.arange(len(pool.terms)) if candidates is None else np.array(candidates[number], np.int64)
+        ids = ids[pool.offsets[ids + 1] > pool.offsets[ids]]
+        counts = np.ascontiguousarray(path_vectors(tree, label_ids).T)
+        distances = _distances(counts, counts.sum(axis=0, dtype=np.int32), pool, ids)
+        # Both parts of these fractions are small, so equal floats are equal fractions.
+        best = np.argsort(distances, kind="stable")[:depth]
+        return Ranking.of(zip(ids[best], distances[best], strict=True))
+
+    return map_in_threads(rank, range(len(inputs)), threads, "Comparing paths")
+
+
+@kernel
+def _distances(counts: np.ndarray, depths: np.ndarray, pool: Pool, ids: np.ndarray) -> np.ndarray:
+    distances = np.empty(len(ids))
+    for position, tree in enumerate(ids):
+        first, last = pool.offsets[tree], pool.offsets[tree + 1]
+        distances[position] = path_distance(counts, depths, pool.heads[first:last], pool.labels[first:last])
+    return distances
