@@ -42,7 +42,7 @@ def path_distance(counts: np.ndarray, depths: np.ndarray, heads: np.ndarray, lab
             first_child[node], node = next_sibling[child], child
             label = labels[node - 1]
             path[label] += 1
-            _step(distances, counts[label], path[label], np.int32(1))
+            _step(distances, counts[label], path[label], 1)
             least = distances[0]
             for vector in range(len(distances)):
                 least = min(least, distances[vector])
@@ -50,7 +50,7 @@ def path_distance(counts: np.ndarray, depths: np.ndarray, heads: np.ndarray, lab
             total += least
         else:
             label = labels[node - 1]
-            _step(distances, counts[label], path[label], np.int32(-1))
+            _step(distances, counts[label], path[label], -1)
             path[label] -= 1
             node = heads[node - 1]
     return (total + nearest.sum()) / (len(depths) + len(heads) + 1)
