@@ -4,6 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
+from shotpick.corpus.languages import language_name
+from shotpick.errors import ShotpickError
+
 
 @dataclass(frozen=True)
 class Model:
@@ -28,6 +31,31 @@ class Model:
     target_language_token: bool = False
     """For multilingual NMT models: start the output with the target language's token."""
 
+    def filled_prefix(self, source: str, target: str) -> str:
+        """`source_prefix` for two language codes."""
+        prefix = self.source_prefix
+        for field, code in (("{src}", source), ("{tgt}", target)):
+            if field in prefix:
+                prefix = prefix.replace(field, language_name(code))
+        return prefix
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """How kNN-MT consults its datastore. The defaults are Khandelwal's, for the WMT19 models."""
+
+    k: int = 64
+    temperature: float = 10.0
+    """Divides the squared distances, so it depends on the scale of a model's states."""
+    weight: float = 0.8
+    """The neighbours' share of each token's probability."""
+
+    def __post_init__(self) -> None:
+        if self.k < 1 or self.temperature <= 0 or not 0 <= self.weight <= 1:
+            raise ShotpickError(
+                f"kNN-MT needs k of at least 1, a temperature above 0 and a weight from 0 to 1, not {self}."
+            )
+
 
 class Request(NamedTuple):
     prompt: str
@@ -36,6 +64,8 @@ class Request(NamedTuple):
     """Generation may end once one of these follows some text; the caller cuts the output."""
     forced_prefix: str = ""
     """For encoder-decoder models: text that the output must start with, and that is not returned."""
+    special_tokens: bool = False
+    """Read strings such as `</s>` in the prompt as the model's own tokens. A chat message is always text."""
 
 
 class Completion(TypedDict):
@@ -56,8 +86,11 @@ class Backend(Protocol):
     @property
     def chat(self) -> bool: ...
 
-    def count_tokens(self, texts: Sequence[str]) -> list[int]:
+    def count_tokens(self, texts: Sequence[str], special_tokens: bool = False) -> list[int]:
         """How many tokens each text has as a prompt. A server's are estimated, on the high side."""
+
+    def unencodable(self, text: str) -> set[str]:
+        """The characters of `text`, white space aside, that the tokenizer loses. None for a server."""
 
     def prompt_room(self, max_new_tokens: int) -> int | None:
         """How many prompt tokens fit beside such an output; below 1 if the output itself does not."""

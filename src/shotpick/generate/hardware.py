@@ -1,0 +1,45 @@
+"""What depends on whether a model runs on a CPU or a GPU."""
+
+from typing import Any, NamedTuple
+
+import torch
+
+
+class Budget(NamedTuple):
+    """How large a batch may be."""
+
+    memory: int
+    """Bytes for the attention cache and the logits."""
+    rows: int
+    """More rows than this are no faster."""
+    padding: int
+    """More padding tokens than this cost more than starting another batch."""
+    chunk: int
+    """How many prompt tokens go through the model at once."""
+
+
+def has_gpu() -> bool:
+    return torch.cuda.is_available()
+
+
+def resolve_precision(precision: str, config: Any) -> str:
+    if precision != "auto":
+        return precision
+    if not has_gpu():
+        return "float32"
+    # Models that were not trained in float16, T5 for one, overflow in it.
+    saved_in_float16 = config.dtype == torch.float16
+    return "float16" if saved_in_float16 or not torch.cuda.is_bf16_supported() else "bfloat16"
+
+
+def batch_budget(device: torch.device) -> Budget:
+    """Ask after loading the weights: a GPU's budget is a share of the memory that they leave."""
+    if device.type == "cpu":
+        return Budget(memory=2 << 30, rows=128, padding=2048, chunk=768)
+    free, _ = torch.cuda.mem_get_info(device)
+    return Budget(memory=int(0.8 * free), rows=512, padding=32768, chunk=16384)
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    on_cpu = isinstance(error, RuntimeError) and "DefaultCPUAllocator" in str(error)
+    return on_cpu or isinstance(error, torch.OutOfMemoryError | MemoryError)

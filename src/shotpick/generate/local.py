@@ -1,0 +1,130 @@
+"""The back end that runs a transformers model in this process."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from shotpick.errors import ShotpickError
+from shotpick.generate.backend import Completion, Model, Neighbours, Request
+from shotpick.generate.batches import Size, in_batches
+from shotpick.generate.checkpoint import Checkpoint
+from shotpick.generate.decoders import Decoder, DecoderOnly, EncoderDecoder
+from shotpick.generate.hardware import batch_budget, resolve_precision
+from shotpick.generate.knn import Datastore
+from shotpick.generate.search import Output, Task, search
+from shotpick.generate.weights import load_network
+
+
+class LocalBackend:
+    def __init__(
+        self, model: Model, source: str, target: str, threads: int | None, knn: tuple[Path, Neighbours] | None
+    ) -> None:
+        self._checkpoint = Checkpoint(model, source, target)
+        self._tokenizer = self._checkpoint.tokenizer
+        self._precision = resolve_precision(model.precision, self._checkpoint.config)
+        self._beams = model.beams
+        self._threads = threads
+        self._datastore = Datastore(*knn, self._checkpoint, source, target) if knn else None
+        self.chat = self._tokenizer.chat
+        self.signature: Mapping[str, Any] = {
+            "backend": "transformers",
+            "model": self._checkpoint.name,
+            "revision": self._checkpoint.identity,
+            "precision": self._precision,
+            "languages": [source, target],
+            "chat": self.chat,
+            "beams": model.beams,
+            "source_prefix": model.filled_prefix(source, target),
+            "target_language_token": model.target_language_token,
+            "knn": self._datastore and self._datastore.signature,
+        }
+
+    def count_tokens(self, texts: Sequence[str], special_tokens: bool = False) -> list[int]:
+        return list(map(len, self._tokenizer.encode_prompts(texts, special_tokens)))
+
+    def unencodable(self, text: str) -> set[str]:
+        return self._tokenizer.unencodable(text)
+
+    def prompt_room(self, max_new_tokens: int) -> int | None:
+        window = self._checkpoint.window
+        if not self._checkpoint.has_encoder:
+            return window and window - max_new_tokens
+        output_room = self._checkpoint.output_room()
+        return window if output_room is None or max_new_tokens <= output_room else 0
+
+    def complete(self, requests: Sequence[Request]) -> Iterator[Mapping[int, Completion]]:
+        tasks = [self._task(request) for request in requests]
+        if not tasks:
+            return
+        budget = batch_budget(self._network.device)
+        opening = len(self._checkpoint.opening)
+        sizes = [Size(len(task.prompt), opening + len(task.prefix) + task.max_new_tokens) for task in tasks]
+
+        def run(batch: list[int]) -> list[Output]:
+            steps = max(sizes[position].output for position in batch)
+            return self._search([tasks[position] for position in batch], steps, budget.chunk)
+
+        for outputs in in_batches(sizes, run, self._task_bytes, budget):
+            yield {
+                position: self._completion(tasks[position], output) for position, output in outputs.items()
+            }
+
+    @cached_property
+    def _network(self) -> Any:
+        return load_network(self._checkpoint, self._precision, self._threads)
+
+    def _task(self, request: Request) -> Task:
+        name = self._checkpoint.name
+        [prompt] = self._tokenizer.encode_prompts([request.prompt], request.special_tokens)
+        if not prompt:
+            raise ShotpickError(f"The model {name} cannot continue an empty prompt. Check the template.")
+        room = self.prompt_room(request.max_new_tokens)
+        if room is not None and len(prompt) > room:
+            raise ShotpickError(
+                f"A prompt of {len(prompt)} tokens and an output of {request.max_new_tokens} do not fit "
+                f"the `window` of {name}, which is {self._checkpoint.window}. Shorten one of them."
+            )
+        if not request.forced_prefix:
+            return Task(prompt, [], request.max_new_tokens, request.stop)
+
+        if not self._checkpoint.has_encoder:
+            raise ShotpickError(f"A forced prefix needs an encoder-decoder model, and {name} is not one.")
+        prefix = self._tokenizer.encode_target(request.forced_prefix)
+        room = self._checkpoint.output_room(len(prefix))
+        if room is not None and room < 1:
+            raise ShotpickError(f"A forced prefix of {len(prefix)} tokens leaves {name} no room to write.")
+        return Task(prompt, prefix, min(request.max_new_tokens, room or request.max_new_tokens), request.stop)
+
+    def _task_bytes(self, tokens: int) -> int:
+        """An estimate of one task's attention cache and logits."""
+        config = self._checkpoint.decoder_config
+        layers = getattr(config, "decoder_layers", None) or config.num_hidden_layers
+        heads = config.num_attention_heads
+        head_size = getattr(config, "head_dim", None) or config.hidden_size // heads
+        key_size = (getattr(config, "num_key_value_heads", None) or heads) * head_size
+        cache = 2 * layers * tokens * key_size * self._network.dtype.itemsize
+        logits = 3 * 4 * (getattr(config, "tgt_vocab_size", None) or config.vocab_size)
+        return self._beams * (cache + logits)
+
+    def _search(self, tasks: list[Task], steps: int, chunk: int) -> list[Output]:
+        prompts = [task.prompt for task in tasks]
+        rows = len(tasks) * self._beams
+        decoder: Decoder
+        if self._checkpoint.has_encoder:
+            decoder = EncoderDecoder(self._network, prompts, rows, steps, chunk, self._checkpoint.start_token)
+        else:
+            decoder = DecoderOnly(self._network, prompts, rows, steps, chunk)
+        if self._datastore is None:
+            return search(tasks, decoder, self._checkpoint, self._beams)
+        with self._datastore.consulted_by(self._network) as mix_in_neighbours:
+            return search(tasks, decoder, self._checkpoint, self._beams, mix_in_neighbours)
+
+    def _completion(self, task: Task, output: Output) -> Completion:
+        words = [token for token in output.tokens if token not in self._checkpoint.end_tokens]
+        return Completion(
+            text=self._tokenizer.decode(words),
+            finish_reason=output.finish_reason,
+            prompt_tokens=len(task.prompt),
+            output_tokens=len(output.tokens),
+        )
