@@ -5,12 +5,14 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import platformdirs
+
+LARGE_FILE_BYTES = 1 << 24
 
 
 def cache_folder() -> Path:
@@ -25,13 +27,34 @@ def atomic(path: Path) -> Iterator[Path]:
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         yield scratch
-        if scratch.is_dir() and path.is_dir():
-            shutil.rmtree(path)
-        scratch.replace(path)
+        if scratch.is_dir() and path.is_dir():  # A folder cannot be renamed over one that has files.
+            replaced = path.rename(scratch.with_suffix(".old"))
+            scratch.rename(path)
+            shutil.rmtree(replaced)
+        else:
+            scratch.replace(path)
     finally:
         if scratch.is_dir():
             shutil.rmtree(scratch)
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait until no other process is making or changing `path`."""
+    from filelock import FileLock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name(f".{path.name}.lock")):
+        yield
+
+
+def make_once(path: Path, make: Callable[..., Any], *arguments: Any) -> None:
+    """Call `make`, which writes `path` atomically, unless that exists or another process makes it first."""
+    if not path.exists():
+        with locked(path):
+            if not path.exists():
+                make(*arguments)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -63,6 +86,24 @@ def read_json_lines(path: Path) -> list[Any]:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def content_digest(path: Path) -> str:
+    """A file's sha256, or a digest of a folder's files. A large file is read once, until it changes."""
+    if path.is_dir():
+        files = (file for file in sorted(path.rglob("*")) if file.is_file())
+        return digest({str(file.relative_to(path)): content_digest(file) for file in files})
+    status = path.stat()
+    if status.st_size < LARGE_FILE_BYTES:
+        return file_digest(path)
+    stamp = [str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    note = cache_folder() / "digests" / digest(stamp)
+    if note.exists():
+        return note.read_text()
+    sha256 = file_digest(path)
+    with suppress(OSError):  # A compute node's home folder may be read-only.
+        write_text(note, sha256)
+    return sha256
 
 
 def digest(value: Any) -> str:

@@ -19,7 +19,7 @@ GATED = (
 )
 
 
-def download(url: str, output: Path, sha256: str | None = None, cure: str = LOCAL_COPY) -> None:
+def download(url: str, output: Path, sha256: str | None = None, cure: str = LOCAL_COPY) -> dict[str, str]:
     """Fetch `url`, or the wheel `pip:NAME==VERSION`. Nothing is kept unless all of it is right."""
     with atomic(output) as scratch:
         try:
@@ -30,6 +30,7 @@ def download(url: str, output: Path, sha256: str | None = None, cure: str = LOCA
         except ShotpickError as error:
             raise ShotpickError(f"Could not download {url}. {error} {cure}") from error
         verify(scratch, sha256, url)
+    return {"sha256": sha256 or file_digest(output)}
 
 
 def verify(path: Path, sha256: str | None, name: str) -> None:

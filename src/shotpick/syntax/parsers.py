@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from shotpick.corpus.download import download
 from shotpick.errors import ShotpickError
-from shotpick.files import atomic, cache_folder
+from shotpick.files import atomic, cache_folder, make_once
 
 VERSION = "3.8.0"
 RELEASES = "https://github.com/explosion/spacy-models/releases/download"
@@ -51,8 +51,7 @@ def cached_parser(language: str) -> Path:
     """The folder of a language's default pipeline, fetched on first need."""
     parser = default_parser(language)
     folder = cache_folder() / "parsers" / f"{parser.name}-{VERSION}"
-    if not folder.exists():
-        fetch_parser(parser, folder)
+    make_once(folder, fetch_parser, parser, folder)
     return folder
 
 

@@ -39,8 +39,8 @@ class Trees:
         return cls._from_table(_table(trees))
 
     @classmethod
-    def read(cls, path: Path) -> "Trees":
-        return cls._from_table(pq.ParquetFile(path).read())
+    def read(cls, *paths: Path) -> "Trees":
+        return cls._from_table(pa.concat_tables(pq.ParquetFile(path).read() for path in paths))
 
     @classmethod
     def _from_table(cls, table: pa.Table) -> "Trees":

@@ -1,0 +1,118 @@
+"""From raw files to a cleaned corpus."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, cycle, islice
+from pathlib import Path
+from typing import Any
+
+from shotpick.corpus.datafile import DataFile
+from shotpick.corpus.download import verify
+from shotpick.corpus.filters import Cleaning, judge
+from shotpick.corpus.pairs import Pair, write_pairs
+from shotpick.corpus.read import read_pairs, require_pairs
+from shotpick.files import atomic, json_line
+from shotpick.parallel import batched, map_in_processes
+
+PAIRS_PER_TASK = 5000
+
+Verdicts = list[Pair | str]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One bilingual file or two aligned ones, with the languages in the files' order."""
+
+    files: tuple[DataFile, ...]
+    languages: tuple[str, str]
+    format: str | None = None
+    sha256: tuple[str | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class Corpus:
+    parts: tuple[Part, ...]
+    languages: tuple[str, str]
+    cleaning: Cleaning
+    limit: int | None = None
+    """Keep only this many, from the start."""
+    expected: int | None = None
+    """The published number of pairs, before cleaning."""
+
+
+def clean_corpus(corpus: Corpus, output: Path, threads: int, shards: Sequence[Path] = ()) -> dict[str, Any]:
+    """Write the pairs that pass, and return the counts. With `shards`, the judging is done already."""
+    skipped: Counter[str] = Counter()
+    removed: Counter[str] = Counter()
+    verdicts = _gathered(shards, skipped) if shards else _judged(corpus, skipped, threads, (0, 1))
+    pairs = _accepted(chain.from_iterable(verdicts), removed)
+    if corpus.cleaning.deduplicate:
+        pairs = _distinct(pairs, removed)
+    with atomic(output) as scratch:
+        kept = write_pairs(scratch, islice(pairs, corpus.limit), *corpus.languages)
+        require_pairs(kept, (file for part in corpus.parts for file in part.files), skipped + removed)
+    facts = {"read": kept + removed.total(), "kept": kept, "removed": removed, "skipped": skipped}
+    if corpus.expected and not corpus.limit and facts["read"] != corpus.expected:
+        facts["warning"] = (
+            f"{output} comes from {facts['read']:,} pairs, but {corpus.expected:,} are published."
+        )
+    return facts
+
+
+def judge_shard(corpus: Corpus, shard: tuple[int, int], output: Path, threads: int) -> None:
+    """Shard (i, n) judges every n-th batch. It writes a line a batch, and last what reading skipped."""
+    skipped: Counter[str] = Counter()
+    with atomic(output) as scratch, scratch.open("w", encoding="utf-8") as file:
+        file.writelines(map(json_line, _judged(corpus, skipped, threads, shard)))
+        file.write(json_line(skipped))
+
+
+def _judged(
+    corpus: Corpus, skipped: Counter[str], threads: int, shard: tuple[int, int]
+) -> Iterator[Verdicts]:
+    for part in corpus.parts:
+        for file, sha256 in zip(part.files, part.sha256, strict=False):
+            verify(file.path, sha256, str(file.path))
+    raw = chain.from_iterable(_read(part, corpus.languages, skipped) for part in corpus.parts)
+    batches = islice(batched(raw, PAIRS_PER_TASK), shard[0], None, shard[1])
+    processes = 1 if corpus.cleaning == Cleaning() else threads
+    return map_in_processes(partial(judge, corpus.cleaning, *corpus.languages), batches, processes)
+
+
+def _gathered(shards: Sequence[Path], skipped: Counter[str]) -> Iterator[Verdicts]:
+    with ExitStack() as stack:
+        for file in cycle([stack.enter_context(shard.open("rb")) for shard in shards]):
+            line = json.loads(file.readline())
+            if isinstance(line, dict):
+                skipped.update(line)
+                return
+            yield [verdict if isinstance(verdict, str) else Pair(*verdict) for verdict in line]
+
+
+def _read(part: Part, languages: tuple[str, str], skipped: Counter[str]) -> Iterator[Pair]:
+    pairs = read_pairs(part.files, *part.languages, skipped, part.format)
+    return pairs if part.languages == languages else map(Pair.reversed, pairs)
+
+
+def _accepted(verdicts: Iterable[Pair | str], removed: Counter[str]) -> Iterator[Pair]:
+    for verdict in verdicts:
+        if isinstance(verdict, Pair):
+            yield verdict
+        else:
+            removed[verdict] += 1
+
+
+def _distinct(pairs: Iterable[Pair], removed: Counter[str]) -> Iterator[Pair]:
+    seen = set()
+    for pair in pairs:
+        key = hashlib.blake2b(f"{pair.source}\0{pair.target}".encode(), digest_size=12).digest()
+        if key in seen:
+            removed["duplicate"] += 1
+        else:
+            seen.add(key)
+            yield pair

@@ -1,0 +1,27 @@
+"""Language codes, however they are spelled."""
+
+from functools import cache
+
+import langcodes
+
+from shotpick.errors import ShotpickError
+
+
+@cache
+def language_tag(code: str) -> str:
+    """The standard spelling: `DE_de` is `de-DE`, and `deu_Latn` is `de`."""
+    if not langcodes.tag_is_valid(code) or not langcodes.get(code).language:
+        raise ShotpickError(f"'{code}' is not a language code. Use one such as de, pt-BR or zho_Hans.")
+    return langcodes.standardize_tag(code, macro=True)
+
+
+@cache
+def base_language(code: str) -> str:
+    """The language without region or script: `zh-CN`, `zho_Hans` and `cmn_Hans` are all `zh`."""
+    return language_tag(code).split("-")[0]
+
+
+@cache
+def language_name(code: str) -> str:
+    """The English name, for prompts."""
+    return langcodes.get(base_language(code)).display_name("en")

@@ -1,0 +1,98 @@
+"""Pairs of segments, and the Parquet files that hold them."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from shotpick.errors import ShotpickError
+from shotpick.files import atomic
+from shotpick.parallel import batched
+
+# Small, so that fetching a few examples from millions reads little.
+ROWS_PER_GROUP = 2048
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+    context: str = ""
+    """What tells this use of the source from others, such as a PO entry's `msgctxt`."""
+    changed: str = ""
+    """When it was last changed, as `20240131T120000Z`; empty if unknown."""
+    source_markup: str = ""
+    """The source with its inline tags, if it has any."""
+    target_markup: str = ""
+
+    def reversed(self) -> "Pair":
+        return Pair(
+            self.target, self.source, self.context, self.changed, self.target_markup, self.source_markup
+        )
+
+
+def write_pairs(path: Path, pairs: Iterable[Pair], source: str, target: str) -> int:
+    """Store pairs whose languages are `source` and `target`, and return their number."""
+    schema = pa.schema(dict.fromkeys(Pair._fields, pa.string()), {"source": source, "target": target})
+    count = 0
+    with (
+        atomic(path) as scratch,
+        pq.ParquetWriter(scratch, schema, use_dictionary=False, write_statistics=False) as writer,
+    ):
+        for batch in batched(pairs, ROWS_PER_GROUP):
+            writer.write_table(pa.table(list(zip(*batch, strict=True)), schema))
+            count += len(batch)
+    return count
+
+
+class PairTable:
+    """The pairs of one or more files, numbered from 0, seen with `source` as the source language."""
+
+    def __init__(self, paths: Sequence[Path], source: str) -> None:
+        files = [_open(path) for path in paths]
+        stored = {key.decode(): value.decode() for key, value in files[0].schema_arrow.metadata.items()}
+        self._is_reversed = source != stored["source"]
+        self.source = source
+        self.target = stored["source" if self._is_reversed else "target"]
+        self._groups = [(file, group) for file in files for group in range(file.num_row_groups)]
+        sizes = (file.metadata.row_group(group).num_rows for file, group in self._groups)
+        self._starts = [0, *accumulate(sizes)]
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __iter__(self) -> Iterator[Pair]:
+        for group in range(len(self._groups)):
+            yield from map(Pair, *(column.to_pylist() for column in self._read(group)))
+
+    def sources(self) -> Iterator[str]:
+        for group in range(len(self._groups)):
+            yield from self._read(group, columns=1)[0].to_pylist()
+
+    def take(self, ids: Iterable[int]) -> dict[int, Pair]:
+        ids_by_group = defaultdict(set)
+        for id_ in ids:
+            ids_by_group[bisect_right(self._starts, id_) - 1].add(id_)
+        found = {}
+        for group, wanted in ids_by_group.items():
+            columns = self._read(group)
+            for id_ in wanted:
+                found[id_] = Pair(*(column[id_ - self._starts[group]].as_py() for column in columns))
+        return found
+
+    def _read(self, group: int, columns: int | None = None) -> list[Any]:
+        fields = Pair(*Pair._fields)
+        names = list(fields.reversed() if self._is_reversed else fields)[:columns]
+        file, index = self._groups[group]
+        return file.read_row_group(index, names, use_threads=False).select(names).columns
+
+
+def _open(path: Path) -> pq.ParquetFile:
+    try:
+        return pq.ParquetFile(path)
+    except (OSError, pa.ArrowInvalid) as error:
+        raise ShotpickError(f"{path} is missing or damaged ({error}). Index its source again.") from error
