@@ -1,0 +1,30 @@
+"""Building an index of any kind."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from shotpick.arrays import load_arrays
+from shotpick.corpus.pairs import PairTable
+from shotpick.select.polynomial_index import build_polynomial_index
+from shotpick.select.selector import TREE_INDEX
+from shotpick.select.word_index import build_word_index
+from shotpick.syntax.trees import Trees
+
+
+def build_index(
+    kind: str,
+    pairs: Sequence[Path],
+    source: str,
+    output: Path,
+    threads: int,
+    trees: Sequence[Path] = (),
+    max_terms: int = 1_000_000,
+) -> dict[str, Any]:
+    """Index the source side of `pairs`, and return the index's facts. Only TREE_INDEX needs `trees`."""
+    pool = PairTable(pairs, source)
+    if kind == TREE_INDEX:
+        build_polynomial_index(Trees.read(*trees), output, max_terms, threads)
+    else:
+        build_word_index(kind, pool.sources(), len(pool), source, output, threads)
+    return load_arrays(output)[1]

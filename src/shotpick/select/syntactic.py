@@ -1,0 +1,38 @@
+"""Selection by the distance between dependency trees. Scores are distances, so lower is better."""
+
+from dataclasses import dataclass
+
+from shotpick.select.bm25 import search_bm25
+from shotpick.select.polynomial_paths import search_paths
+from shotpick.select.polynomial_search import search_polynomials
+from shotpick.select.ranking import Ranking
+from shotpick.select.selector import TREE_INDEX, Search, Selector
+
+
+@dataclass(frozen=True)
+class Polynomial(Selector):
+    """Polynomial Distance as Tang et al. print it, over the whole pool."""
+
+    shortlist: bool = False
+
+    indexes = (TREE_INDEX,)
+
+    def rank(self, search: Search, depth: int) -> list[Ranking]:
+        assert search.trees is not None
+        return search_polynomials(
+            search.indexes[TREE_INDEX], search.trees, depth, search.threads, self.shortlist
+        )
+
+
+@dataclass(frozen=True)
+class PathPolynomial(Selector):
+    """The simpler polynomial of the first author's later work, on BM25's best."""
+
+    candidates: int = 100
+
+    indexes = (TREE_INDEX, "bm25")
+
+    def rank(self, search: Search, depth: int) -> list[Ranking]:
+        assert search.trees is not None
+        shortlists = [ids.tolist() for ids, _ in search_bm25(search, "bm25", max(self.candidates, depth))]
+        return search_paths(search.indexes[TREE_INDEX], search.trees, shortlists, depth, search.threads)

@@ -1,0 +1,98 @@
+"""The indexes over a pool's words: which kinds there are, building them, and opening them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from shotpick.arrays import load_arrays, save_arrays
+from shotpick.parallel import batched, map_in_processes
+from shotpick.progress import progress
+from shotpick.select import analyzers, weights
+from shotpick.select.inverted import Inverted, invert
+from shotpick.select.sentences import Encoded, Sentences, Vocabulary, encode, gather, look_up
+from shotpick.select.weights import Weighting, Weights
+
+TEXTS_PER_TASK = 20_000
+
+Arrays = TypeVar("Arrays", Sentences, Vocabulary, Inverted)
+
+
+class Kind(NamedTuple):
+    analyzer: analyzers.Analyzer
+    weighting: Weighting | None = None
+    searchable: bool = True
+    """If not, it only serves to re-rank candidates."""
+
+
+KINDS = {
+    "bm25": Kind(analyzers.cased, weights.okapi),
+    "lucene": Kind(analyzers.lower_cased, weights.lucene),
+    "lucene-words": Kind(analyzers.lower_cased_words, weights.lucene),
+    "fuzzy": Kind(analyzers.everything),
+    "words": Kind(analyzers.words, searchable=False),
+    "bleu-tokens": Kind(analyzers.bleu_tokens, searchable=False),
+}
+
+
+def build_word_index(
+    kind: str, texts: Iterable[str], total: int, language: str, output: Path, threads: int
+) -> None:
+    def counted(batches: Iterable[Encoded]) -> Iterator[Encoded]:
+        with progress("Indexing", total) as advance:
+            for batch in batches:
+                yield batch
+                advance(len(batch.lengths))
+
+    batches = map_in_processes(partial(_analyze, kind, language), batched(texts, TEXTS_PER_TASK), threads)
+    save_word_index(kind, counted(batches), language, output)
+
+
+def save_word_index(kind: str, batches: Iterable[Encoded], language: str, output: Path) -> None:
+    sentences, vocabulary = gather(batches)
+    arrays = sentences._asdict() | vocabulary._asdict()
+    arrays["lengths"] = np.diff(sentences.offsets).astype(np.int32)
+    facts: dict[str, Any] = {"kind": kind, "language": language}
+    if KINDS[kind].searchable:
+        inverted, weights, facts["unit"] = invert(
+            sentences, len(vocabulary.term_ids) + 1, KINDS[kind].weighting
+        )
+        arrays |= inverted._asdict() | {"idf": weights.idf}
+        facts["weights"] = weights[1:]
+    save_arrays(output, arrays, facts)
+
+
+class WordIndex:
+    def __init__(self, folder: Path) -> None:
+        self._arrays, self._facts = load_arrays(folder)
+        self.sentences = self._group(Sentences)
+        self.lengths = self._arrays["lengths"]
+        self.term_count = len(self._arrays["term_ids"]) + 1
+
+    @property
+    def inverted(self) -> Inverted:
+        return self._group(Inverted)
+
+    @property
+    def weights(self) -> Weights:
+        return Weights(self._arrays["idf"], *self._facts["weights"])
+
+    @property
+    def unit(self) -> float:
+        return self._facts["unit"]
+
+    def queries(self, texts: Sequence[str]) -> list[np.ndarray]:
+        """Each text's term ids."""
+        inputs = look_up(
+            _analyze(self._facts["kind"], self._facts["language"], texts), self._group(Vocabulary)
+        )
+        return np.split(inputs.terms, inputs.offsets[1:])[:-1]
+
+    def _group(self, group: type[Arrays]) -> Arrays:
+        return group(*(self._arrays[name] for name in group._fields))
+
+
+def _analyze(kind: str, language: str, texts: Sequence[str]) -> Encoded:
+    return encode(list(map(KINDS[kind].analyzer(language), texts)), texts)
