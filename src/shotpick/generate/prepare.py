@@ -1,0 +1,31 @@
+"""Getting ready to generate: fetching a model, and building a datastore from a pool."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from shotpick.corpus.pairs import PairTable
+from shotpick.files import read_json, write_json
+from shotpick.generate.backend import Model
+from shotpick.generate.hub import fetch_model, model_identity
+
+
+def record_model(name: str, revision: str | None, output: Path) -> dict[str, str]:
+    """Download a model and note where it is, so that later jobs need no network."""
+    folder = fetch_model(name, revision).absolute()
+    found = {"folder": str(folder), "revision": model_identity(folder)}
+    write_json(output, found)
+    return found
+
+
+def at_recorded_folder(model: Model, weights: Path | None) -> Model:
+    return replace(model, name=read_json(weights)["folder"]) if weights else model
+
+
+def build_pool_datastore(
+    model: Model, pool: Path, source: str, output: Path, threads: int, weights: Path | None = None
+) -> None:
+    from shotpick.generate.datastore import build_datastore
+
+    pairs = PairTable([pool], source)
+    texts = ((pair.source, pair.target) for pair in pairs)
+    build_datastore(at_recorded_folder(model, weights), source, pairs.target, texts, output, threads)

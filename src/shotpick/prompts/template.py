@@ -1,0 +1,94 @@
+"""Templates, which are data."""
+
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from shotpick.corpus.languages import language_name
+from shotpick.errors import ShotpickError
+from shotpick.validation import read_yaml, validated
+
+BUILT_IN = Path(__file__).with_name("templates.yaml")
+
+
+@dataclass(frozen=True)
+class Template:
+    query: str
+    example: str = ""
+    header: str = ""
+    between: str = ""
+    bridge: str = ""
+    alone: str | None = None
+    """The whole prompt when there are no examples; by default, header and query."""
+    label: str = ""
+    """What a model may repeat before its answer."""
+    delimiters: str = ""
+    """The two characters that enclose an answer."""
+    stop: tuple[str, ...] = ()
+    """What ends an answer, besides a line break."""
+    special_tokens: bool = False
+    """Whether `</s>` and its like in the template are the model's special tokens."""
+
+    def __post_init__(self) -> None:
+        _require_fields("query", self.query, "input")
+        if self.alone is not None:
+            _require_fields("alone", self.alone, "input")
+        if self.example:
+            _require_fields("example", self.example, "source", "target")
+        for text in (self.header, self.between, self.bridge, self.label, *self.stop):
+            _require_fields("text", text)
+        if len(self.delimiters) not in (0, 2):
+            raise ValueError("`delimiters` must be two characters, such as '[]'")
+
+
+@dataclass(frozen=True)
+class Prompter:
+    """A template for one direction. Each part is filled in one pass, so sentences stay text."""
+
+    template: Template
+    source: str
+    target: str
+
+    def prompt(self, text: str, examples: Sequence[tuple[str, str]]) -> str:
+        template = self.template
+        if not examples:
+            return self.fill(template.alone or template.header + template.query, input=text)
+        shots = (self.fill(template.example, source=source, target=target) for source, target in examples)
+        query = self.fill(template.bridge + template.query, input=text)
+        return self.fill(template.header) + self.fill(template.between).join(shots) + query
+
+    def fill(self, part: str, **texts: str) -> str:
+        stripped = {field: text.strip() for field, text in texts.items()}
+        return string.Template(part).substitute(
+            stripped, src=language_name(self.source), tgt=language_name(self.target)
+        )
+
+
+@cache
+def built_in_templates() -> dict[str, Template]:
+    entries = yaml.safe_load(BUILT_IN.read_bytes())
+    return {
+        name: Template(**entry | {"stop": tuple(entry.get("stop", ()))}) for name, entry in entries.items()
+    }
+
+
+def find_template(name: str) -> Template:
+    """A built-in template, or the one in a YAML file."""
+    if name in built_in_templates():
+        return built_in_templates()[name]
+    if name.endswith((".yaml", ".yml")):
+        return validated(Template, read_yaml(Path(name)), name)
+    known = ", ".join(built_in_templates())
+    raise ShotpickError(f"There is no template '{name}'. Choose from {known}, or give a .yaml file.")
+
+
+def _require_fields(key: str, text: str, *needed: str) -> None:
+    pattern = string.Template(text)
+    fields = set(pattern.get_identifiers()) - {"src", "tgt"}
+    if not pattern.is_valid() or fields != set(needed):
+        wanted = f"needs {' and '.join(f'${field}' for field in needed)}, and " if needed else ""
+        raise ValueError(f"the {key} {text!r} {wanted}may use $src and $tgt; write $$ for a dollar sign")

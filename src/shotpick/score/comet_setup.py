@@ -1,0 +1,67 @@
+"""Getting what COMET needs, so that scoring itself needs no network: an environment and a model."""
+
+import subprocess
+import venv
+from pathlib import Path
+from typing import Any
+
+from shotpick.errors import ShotpickError
+from shotpick.files import content_digest, locked, write_json, write_text
+from shotpick.validation import read_yaml
+
+REQUIREMENTS = Path(__file__).with_name("comet-requirements.txt")
+CHECKPOINT = "checkpoints/model.ckpt"
+SETTINGS = "hparams.yaml"
+TOKENIZER_FILES = ["*token*.json", "sentencepiece*.model", "vocab.txt"]
+
+
+def build_environment(output: Path) -> None:
+    """Make a virtual environment in `output`'s folder. `output` is written last, and lists the pins."""
+    pins = REQUIREMENTS.read_text(encoding="utf-8")
+    with locked(output.parent):
+        if output.exists() and output.read_text(encoding="utf-8") == pins:
+            return
+        venv.create(output.parent, clear=True, with_pip=True, symlinks=True)
+        install = [str(python_of(output)), "-m", "pip", "install", "--quiet", "-r", str(REQUIREMENTS)]
+        pip = subprocess.run(install, capture_output=True, text=True)
+        if pip.returncode:
+            raise ShotpickError(
+                f"Could not install COMET, which needs Python 3.11 or 3.12:\n{pip.stderr[-2000:]}"
+            )
+        write_text(output, pins)
+
+
+def python_of(environment: Path) -> Path:
+    return environment.parent.absolute() / "bin" / "python"
+
+
+def fetch_comet(name: str, revision: str | None = None, output: Path | None = None) -> dict[str, Any]:
+    """Get a checkpoint, and the tokenizer and configuration of its encoder, which it does not include."""
+    folder = _fetch(name, revision, [SETTINGS, CHECKPOINT], [], f"The COMET model {name}")
+    encoder = read_yaml(folder / SETTINGS)["pretrained_model"]
+    described = f"{encoder}, the encoder of the COMET model {name},"
+    found = {
+        "folder": str(folder),
+        "encoder": str(_fetch(encoder, None, ["config.json"], TOKENIZER_FILES, described)),
+        "identity": f"{Path(name).name}|sha256:{content_digest(folder / CHECKPOINT)[:16]}",
+    }
+    if output:
+        write_json(output, found)
+    return found
+
+
+def _fetch(name: str, revision: str | None, needed: list[str], optional: list[str], described: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    folder = Path(name).expanduser().absolute()
+    if not folder.is_dir():
+        try:
+            folder = Path(snapshot_download(name, revision=revision, allow_patterns=needed + optional))
+        except Exception as error:  # The hub's client lets its HTTP library's own errors through.
+            raise ShotpickError(
+                f"{described} is no folder and could not be downloaded ({error}). Check the name and the network."
+            ) from error
+    for file in needed:
+        if not (folder / file).is_file():
+            raise ShotpickError(f"{described} has no {file}. Get a whole copy.")
+    return folder

@@ -1,0 +1,51 @@
+"""Runs in COMET's own environment, and so imports nothing of shotpick's.
+
+Arguments: the model's folder and its encoder's. Each line of input is a JSON list of rows to score,
+and is answered by a line with their scores.
+"""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+BATCH_SIZE = 32
+
+
+def load(folder: Path, encoder: str) -> Any:
+    import torch
+    import yaml
+    from comet.models import str2model
+
+    settings = yaml.safe_load((folder / "hparams.yaml").read_bytes())
+    model = str2model[settings["class_identifier"]].load_from_checkpoint(
+        folder / "checkpoints" / "model.ckpt",
+        map_location="cpu",
+        pretrained_model=encoder,
+        load_pretrained_weights=False,
+        strict=False,
+    )
+    # Published checkpoints hold buffers that are gone, so loading is lenient; but no weight may be missing.
+    stored = torch.load(
+        folder / "checkpoints" / "model.ckpt", map_location="cpu", mmap=True, weights_only=True
+    )
+    if missing := [name for name, _ in model.named_parameters() if name not in stored["state_dict"]]:
+        sys.exit(f"The checkpoint lacks the weights {missing[0]}, so its scores would be random.")
+    return model
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Libraries print.
+    import torch
+
+    model = load(Path(sys.argv[1]), sys.argv[2])
+    gpus = int(torch.cuda.is_available())
+    for line in sys.stdin:
+        scored = model.predict(json.loads(line), BATCH_SIZE, gpus=gpus, progress_bar=False, num_workers=0)
+        print(json.dumps(scored.scores), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Bootstrap intervals and paired tests, on the resamples that sacreBLEU draws."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+RESAMPLES = 1000
+SEED = 12345
+
+
+class Estimate(NamedTuple):
+    score: float
+    resampled: np.ndarray
+
+    @classmethod
+    def of(cls, statistics: np.ndarray, corpus_score: Callable[[np.ndarray], float]) -> "Estimate":
+        totals = _draws(len(statistics)) @ statistics
+        return cls(corpus_score(statistics.sum(axis=0)), np.array([corpus_score(total) for total in totals]))
+
+    @classmethod
+    def mean(cls, estimates: Sequence["Estimate"]) -> "Estimate":
+        scores, resampled = zip(*estimates, strict=True)
+        return cls(float(np.mean(scores)), np.mean(resampled, axis=0))
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.score - other.score, self.resampled - other.resampled)
+
+    def interval(self) -> tuple[float, float]:
+        """The middle 95% of the resampled scores."""
+        ordered = np.sort(self.resampled)
+        tail = RESAMPLES // 40
+        return float(ordered[tail]), float(ordered[-tail - 1])
+
+    def p_value(self, baseline: "Estimate") -> float:
+        """How often chance gives so large a difference. Ties count, so equal systems get 1."""
+        difference = self.minus(baseline)
+        gaps = np.abs(difference.resampled)
+        return float((np.sum(gaps - gaps.mean() >= abs(difference.score)) + 1) / (RESAMPLES + 1))
+
+
+@cache
+def _draws(segments: int) -> np.ndarray:
+    """How often each resample draws each segment. All systems get the same, which pairs them."""
+    drawn = np.random.default_rng(SEED).choice(segments, size=(RESAMPLES, segments))
+    return np.array([np.bincount(row, minlength=segments) for row in drawn], np.float64)
