@@ -1,1 +1,33 @@
 """Pick the examples for a language model's translation prompt, translate, and score."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from shotpick.errors import ShotpickError
+
+if TYPE_CHECKING:
+    from shotpick.api.indexing import add, index
+    from shotpick.api.scoring import score
+    from shotpick.api.selecting import select
+    from shotpick.api.translating import translate
+
+__all__ = ["ShotpickError", "add", "index", "score", "select", "translate"]
+_MODULES = {
+    "add": "indexing",
+    "index": "indexing",
+    "score": "scoring",
+    "select": "selecting",
+    "translate": "translating",
+}
+
+# Two verbs share their names with packages, and a package's first import would claim the name.
+for _package in ("score", "select"):
+    import_module(f"{__name__}.{_package}")
+    del globals()[_package]
+
+
+def __getattr__(name: str) -> Any:
+    """Each verb is imported on first use, so that importing shotpick is instant."""
+    if name not in _MODULES:
+        raise AttributeError(f"module 'shotpick' has no attribute '{name}'")
+    return getattr(import_module(f"shotpick.api.{_MODULES[name]}"), name)

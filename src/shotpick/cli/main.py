@@ -1,0 +1,29 @@
+"""The `shotpick` command. Its verbs import the library only when they run, so `--help` is instant."""
+
+import os
+import sys
+
+import typer
+
+from shotpick.cli import memories, scoring, translating
+from shotpick.errors import ShotpickError
+
+app = typer.Typer(
+    help="Pick the examples for a translation prompt from your memory, translate, and score.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (memories.index, memories.add, translating.select, translating.translate, scoring.score):
+    app.command(no_args_is_help=True)(command)
+
+
+def main() -> None:
+    # Output is data, so its encoding must not depend on the locale.
+    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    try:
+        app()
+    except (ShotpickError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,1 @@
+"""A translation memory in a folder, as the command line and the API keep it."""

@@ -1,0 +1,139 @@
+"""A memory's folder: `memory.json` lists its parts, and each part is one import's pairs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from shotpick.arrays import require_known_format
+from shotpick.corpus.datafile import DataFile
+from shotpick.corpus.languages import language_tag
+from shotpick.corpus.pairs import Pair, PairTable, write_pairs
+from shotpick.corpus.read import read_pairs, read_segments, require_pairs
+from shotpick.errors import ShotpickError
+from shotpick.files import atomic, locked, read_json, write_json
+from shotpick.parallel import batched
+from shotpick.progress import progress
+from shotpick.select.build import build_index
+from shotpick.syntax.conllu import GIVEN, read_given_trees
+from shotpick.syntax.trees import write_trees
+
+FORMAT = 1
+MANIFEST = "memory.json"
+PAIRS = "pairs.parquet"
+GIVEN_TREES = "trees.parquet"
+PART_INDEX = "fuzzy"
+"""The index that each part gets at once. The others span the memory, and are built on first need."""
+ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    files: list[str]
+    pairs: int
+    skipped: dict[str, int]
+    has_trees: bool
+
+
+@dataclass(frozen=True)
+class Memory:
+    folder: Path
+    source: str
+    target: str
+    parts: list[Part]
+    parser: str | None = None
+    """The folder of a spaCy pipeline, in place of the language's default."""
+
+    @classmethod
+    def open(cls, folder: Path) -> "Memory":
+        if not (folder / MANIFEST).is_file():
+            raise ShotpickError(
+                f"{folder} is not a memory: it has no {MANIFEST}. Make one with `shotpick index`."
+            )
+        try:
+            manifest = read_json(folder / MANIFEST)
+            require_known_format(folder, manifest.pop("format"), FORMAT)
+            return cls(folder, **manifest | {"parts": [Part(**part) for part in manifest["parts"]]})
+        except (ValueError, KeyError, TypeError) as error:
+            raise ShotpickError(
+                f"{folder / MANIFEST} is damaged ({error}). Index the source again."
+            ) from error
+
+    def __len__(self) -> int:
+        return sum(part.pairs for part in self.parts)
+
+    def part_folder(self, part: Part) -> Path:
+        return self.folder / "parts" / part.name
+
+    def pair_files(self) -> list[Path]:
+        return [self.part_folder(part) / PAIRS for part in self.parts]
+
+    def pairs(self) -> PairTable:
+        return PairTable(self.pair_files(), self.source)
+
+
+def create_memory(
+    files: Sequence[DataFile],
+    source: str,
+    target: str,
+    folder: Path,
+    parser: Path | None,
+    overwrite: bool,
+    threads: int,
+) -> Memory:
+    if language_tag(source) == language_tag(target):
+        raise ShotpickError(f"Source and target are both '{source}'. Name two languages.")
+    folder = folder.resolve()
+    with locked(folder):
+        _require_free(folder, overwrite)
+        with atomic(folder) as scratch:
+            empty = Memory(
+                scratch, language_tag(source), language_tag(target), [], parser and str(parser.resolve())
+            )
+            _add_part(empty, files, threads)
+    return Memory.open(folder)
+
+
+def add_to_memory(folder: Path, files: Sequence[DataFile], threads: int) -> Memory:
+    Memory.open(folder)
+    with locked(folder.resolve()):
+        _add_part(Memory.open(folder), files, threads)
+        return Memory.open(folder)
+
+
+def _require_free(folder: Path, overwrite: bool) -> None:
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    if not (folder / MANIFEST).exists():
+        raise ShotpickError(f"{folder} exists and is not a memory. Choose another folder.")
+    if not overwrite:
+        raise ShotpickError(
+            f"{folder} already holds a memory. Use `shotpick add`, or replace it with --overwrite."
+        )
+
+
+def _add_part(memory: Memory, files: Sequence[DataFile], threads: int) -> None:
+    """The part counts only once the manifest names it, so a crash leaves the memory as it was."""
+    name = f"{len(memory.parts):06}"
+    skipped: Counter[str] = Counter()
+    has_trees = len(files) == 2 and files[0].suffix == ".conllu"
+    with atomic(memory.folder / "parts" / name) as folder:
+        pairs = _with_progress(read_pairs(files, memory.source, memory.target, skipped))
+        count = write_pairs(folder / PAIRS, pairs, memory.source, memory.target)
+        require_pairs(count, files, skipped)
+        if has_trees:
+            sides = zip(read_given_trees(files[0]), *map(read_segments, files), strict=False)
+            trees = (tree for tree, *texts in sides if all(map(str.strip, texts)))
+            write_trees(folder / GIVEN_TREES, batched(trees, ROWS_AT_ONCE), GIVEN)
+        build_index(PART_INDEX, [folder / PAIRS], memory.source, folder / PART_INDEX, threads)
+    parts = [*memory.parts, Part(name, [file.path.name for file in files], count, dict(skipped), has_trees)]
+    manifest = {"format": FORMAT, "source": memory.source, "target": memory.target, "parser": memory.parser}
+    write_json(memory.folder / MANIFEST, manifest | {"parts": list(map(asdict, parts))})
+
+
+def _with_progress(pairs: Iterator[Pair]) -> Iterator[Pair]:
+    with progress("Reading") as advance:
+        for batch in batched(pairs, ROWS_AT_ONCE):
+            yield from batch
+            advance(len(batch))

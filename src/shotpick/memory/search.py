@@ -1,0 +1,85 @@
+"""Selecting examples from a memory, building what that needs on the way."""
+
+import heapq
+import shutil
+from itertools import accumulate, islice
+from pathlib import Path
+
+from shotpick.corpus.pairs import PairTable
+from shotpick.errors import ShotpickError
+from shotpick.files import digest, make_once
+from shotpick.memory.folder import PAIRS, PART_INDEX, Memory
+from shotpick.select.build import build_index
+from shotpick.select.examples import Example, cut_examples, ensemble_members
+from shotpick.select.fuzzy import Fuzzy
+from shotpick.select.rank import rank
+from shotpick.select.ranking import Ranking
+from shotpick.select.registry import make_selector
+from shotpick.select.selector import TREE_INDEX, Search, Selector
+from shotpick.syntax.trees import Trees
+
+
+def find_examples(
+    memory: Memory, texts: list[str], selector: str, k: int, threads: int, trees: Trees | None = None
+) -> list[list[Example]]:
+    """`trees` are the texts' own, if they came with any."""
+    if k < 0:
+        raise ShotpickError(f"k is {k}. Ask for 0 examples or more.")
+    selectors = [make_selector(name) for name in ensemble_members(selector)]
+    if k == 0 or not texts:
+        return [[] for _ in texts]
+    if any(TREE_INDEX in member.indexes for member in selectors):
+        from shotpick.memory.syntax import input_trees
+
+        trees = input_trees(memory, texts, trees, threads)
+    pairs = memory.pairs()
+    members = []
+    for member in selectors:
+        if isinstance(member, Fuzzy):
+            members.append(_rank_part_by_part(memory, member, texts, k, threads))
+        else:
+            indexes = {kind: _whole_index(memory, kind, threads) for kind in member.indexes}
+            members.append(rank(member, Search(pairs, indexes, texts, trees, threads), k))
+    return cut_examples(pairs, members, k)
+
+
+def _rank_part_by_part(
+    memory: Memory, selector: Selector, texts: list[str], k: int, threads: int
+) -> list[Ranking]:
+    """A fuzzy score does not depend on the rest of the memory, so adding pairs leaves old indexes valid."""
+    by_part = []
+    for folder in map(memory.part_folder, memory.parts):
+        index = folder / PART_INDEX
+        make_once(index, build_index, PART_INDEX, [folder / PAIRS], memory.source, index, threads)
+        search = Search(PairTable([folder / PAIRS], memory.source), {PART_INDEX: index}, texts, None, threads)
+        by_part.append(rank(selector, search, k))
+    starts = [0, *accumulate(part.pairs for part in memory.parts)]
+    return [_merge(rankings, starts, k) for rankings in zip(*by_part, strict=True)]
+
+
+def _merge(rankings: tuple[Ranking, ...], starts: list[int], k: int) -> Ranking:
+    streams = (
+        [(start + id_, score) for id_, score in zip(ranking.ids, ranking.scores, strict=True)]
+        for ranking, start in zip(rankings, starts, strict=False)
+    )
+    best = list(islice(heapq.merge(*streams, key=lambda hit: -hit[1]), k))
+    return Ranking(
+        [id_ for id_, _ in best], [score for _, score in best], fill=[i for i, s in best if s == 0]
+    )
+
+
+def _whole_index(memory: Memory, kind: str, threads: int) -> Path:
+    trees = []
+    if kind == TREE_INDEX:
+        from shotpick.memory.syntax import memory_trees
+
+        trees = memory_trees(memory, threads)
+    name = f"{kind}-{digest([path.name for path in trees])[:8]}" if trees else kind
+    root = memory.folder / "indexes"
+    index = root / f"{len(memory.parts):06}" / name
+    if not index.exists():
+        for outgrown in root.glob("[0-9]*"):
+            if outgrown.name < index.parent.name:
+                shutil.rmtree(outgrown, ignore_errors=True)
+    make_once(index, build_index, kind, memory.pair_files(), memory.source, index, threads, trees)
+    return index
