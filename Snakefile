@@ -1,0 +1,26 @@
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+# `--configfile` would merge into the papers' config, and so inherit their downloads.
+if not workflow.overwrite_configfiles:
+
+    configfile: "config/config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/fetch.smk"
+include: "workflow/rules/clean.smk"
+include: "workflow/rules/parse.smk"
+include: "workflow/rules/index.smk"
+include: "workflow/rules/select.smk"
+include: "workflow/rules/generate.smk"
+include: "workflow/rules/score.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    """Every table and figure of the config."""
+    default_target: True
+    input:
+        [str(job.output) for job in plan.targets],

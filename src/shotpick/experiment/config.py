@@ -1,0 +1,149 @@
+"""What a config file may say. `workflow/schemas/config.schema.yaml` is made from these classes."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+
+from shotpick.corpus.filters import Cleaning
+from shotpick.generate.backend import Model, Neighbours
+from shotpick.generate.methods import Joining
+from shotpick.generate.system import Method
+from shotpick.prompts.fit import Order
+from shotpick.prompts.template import Template
+from shotpick.syntax.parsers import Parser
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+"""Names become parts of paths."""
+Folder = Annotated[str, Field(pattern=r"^[^{}]+$")]
+Settings = dict[str, Any]
+"""Some keys of a cell. A list in place of a value asks for the mean over its items."""
+Axes = dict[str, dict[str | int | float, Settings] | list[Any]]
+"""For each axis, its labels with their settings; or for one setting, a list of its values."""
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+class CorpusConfig(Section):
+    title: str | None = None
+    """How captions name it."""
+    url: str | None = None
+    """An address, or `pip:NAME==VERSION` for a wheel. May hold placeholders such as {pair} and {lang}."""
+    path: str | None = None
+    """A local file, which is used in place of `url`."""
+    member: str | None = None
+    """The file inside an archive."""
+    format: str | None = None
+    """By default, the file's ending."""
+    first: str | None = None
+    """The language of the first column, or of `msgid`, where the file does not say."""
+    codes: dict[str, str] = {}
+    """What {lang} stands for, where it is not the language's code."""
+    sha256: dict[str, str] | str = {}
+    """The checksum of the file, or of each file by its name."""
+    expected: dict[str, int] = {}
+    """Each pair's published size; another size gets a warning."""
+    join: list[Name] = []
+    """Other corpora, whose raw pairs make up this one."""
+    clean: Cleaning = Cleaning()
+    limit: PositiveInt | None = None
+    """Keep only the first so many pairs."""
+    holdout: PositiveInt | None = None
+    """Draw a test set of this size for each direction; the rest is the pool."""
+    seed: int = 1
+
+
+class SelectorConfig(Section):
+    type: str
+    """A built-in selector, or `package.module:Class`."""
+    options: dict[str, Any] = {}
+
+
+class CometConfig(Section):
+    name: str
+    """A COMET model on the Hugging Face hub, or a local folder."""
+    revision: str | None = None
+
+
+class Cell(Section):
+    pool: str | None = None
+    test: str | None = None
+    """By default, the pool's held-out part."""
+    direction: str | None = None
+    """Such as `de-en`, or `pt_BR-en`."""
+    reverse: bool = False
+    method: Method = "prompt"
+    selector: str | None = None
+    k: NonNegativeInt = 5
+    seed: int = 1
+    """For selectors that draw at random."""
+    distinct: bool = True
+    """Whether an ensemble skips a pair that an earlier member took."""
+    model: str | None = None
+    template: str = "mu17"
+    order: Order = "best_first"
+    max_new_tokens: PositiveInt | None = None
+    """By default, in proportion to the source."""
+    threshold: float | Literal["always"] | None = None
+    """A best match that scores less is replaced by `fallback`'s translation, or unused by `nmt-tm`."""
+    fallback: str | None = None
+    joining: Joining = "period"
+    neighbours: Neighbours = Neighbours()
+    metric: str = "chrf"
+    exclude_overlap: bool = False
+    """Leave out the test sentences that stand verbatim in the pool."""
+    baseline: Settings | None = None
+    """The settings in which the cell to compare with differs."""
+    show: str = "score"
+    segment: PositiveInt | str = 1
+    """For cells that show text: the test sentence's number, or the words that it starts with."""
+    match_from: float = 0
+    match_below: float = 2
+    stage: str | None = None
+    quoted: float | str | None = None
+    """A value from elsewhere, shown in place of a measurement and marked so."""
+
+
+class Grid(Section):
+    title: str = ""
+    settings: Settings = {}
+    rows: Axes = {}
+    columns: Axes = {}
+
+
+class Table(Grid):
+    average: bool = False
+    """Add the mean of each row as a last column."""
+    published: str | None = None
+    """A CSV file of the same shape, with the values to compare with."""
+
+
+class Figure(Grid):
+    """Rows are series, and columns run along the x axis."""
+
+    kind: Literal["line", "bar"] = "line"
+    panels: dict[str, Grid] = {}
+    """Each adds settings to the figure's, and may have other rows or columns."""
+
+
+class Config(Section):
+    results: Folder = "results"
+    resources: Folder | None = None
+    """Where downloads and environments go; by default, inside `results`."""
+    depth: PositiveInt = 16
+    """How far each selector ranks; no k may be larger."""
+    max_terms: PositiveInt = 1_000_000
+    """A tree whose polynomial has more terms before merging is left out of `polynomial`'s pool."""
+    shards: PositiveInt = 1
+    """Into how many jobs a pool's cleaning, parsing and polynomial search are cut."""
+    corpora: dict[Name, CorpusConfig]
+    models: dict[Name, Model | dict[str, Model]] = {}
+    """A model, or one for each direction."""
+    parsers: dict[str, Parser] = {}
+    selectors: dict[Name, SelectorConfig] = {}
+    templates: dict[Name, Template] = {}
+    metrics: dict[Name, CometConfig] = {}
+    defaults: Settings = {}
+    tables: dict[Name, Table] = {}
+    figures: dict[Name, Figure] = {}

@@ -1,0 +1,53 @@
+"""Digests of code, so that a stage runs again when its code changes, and only then."""
+
+import ast
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from shotpick.files import digest, file_digest
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def code_digest(script: Path, root: Path = PACKAGE) -> str:
+    """Of a file and all that it imports from the package at `root`, with the data files that they name."""
+    found = {script}
+    unread = [script]
+    while unread:
+        new = set(_used_files(unread.pop(), root)) - found
+        found |= new
+        unread += [path for path in new if path.suffix == ".py"]
+    return digest(sorted(map(file_digest, found)))
+
+
+def module_digest(name: str) -> str:
+    """The same for a module in a user's package."""
+    module, package = find_spec(name), find_spec(name.partition(".")[0])
+    assert module and module.origin and package
+    root = next(iter(package.submodule_search_locations or [Path(module.origin).with_suffix("")]))
+    return code_digest(Path(module.origin), Path(root))
+
+
+@cache
+def _used_files(source: Path, root: Path) -> list[Path]:
+    return [path for path in _candidates(source, root) if path.is_file()]
+
+
+def _candidates(source: Path, root: Path) -> Iterator[Path]:
+    for node in ast.walk(ast.parse(source.read_bytes())):
+        modules: list[Path] = []
+        match node:
+            case ast.Import(names=names):
+                modules = [root.parent.joinpath(*alias.name.split(".")) for alias in names]
+            case ast.ImportFrom(module=module, names=names, level=level):
+                base = (source.parents[level - 1] if level else root.parent).joinpath(
+                    *(module or "").split(".")
+                )
+                modules = [base, *(base / alias.name for alias in names)]
+            case ast.Call(func=ast.Attribute(attr="with_name"), args=[ast.Constant(value=str(name))]):
+                yield source.with_name(name)
+        for path in modules:
+            if path.is_relative_to(root):
+                yield from (path.with_suffix(".py"), path / "__init__.py")

@@ -1,0 +1,173 @@
+"""The whole plan: every table and figure of a config, and all jobs that they need."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from shotpick.errors import ShotpickError
+from shotpick.experiment.config import Cell, Config, Figure, Grid, Settings, Table
+from shotpick.experiment.corpora import CorpusPlanner, entry
+from shotpick.experiment.grids import cells, lines, split_label
+from shotpick.experiment.jobs import Job, Jobs, Local
+from shotpick.experiment.systems import SystemPlanner, direction_of, examples_in
+from shotpick.report.measures import MEASURES
+from shotpick.validation import validated
+
+
+class Plan:
+    """Making one checks the whole config, so a mistake shows before any job runs."""
+
+    def __init__(self, raw_config: Mapping[str, Any]) -> None:
+        self.config = validated(Config, raw_config, "In the config")
+        self.jobs = Jobs(self.config.results, self.config.resources)
+        self._corpora = CorpusPlanner(self.config, self.jobs)
+        self._systems = SystemPlanner(self.config, self.jobs, self._corpora)
+        self.targets: list[Job] = []
+        for name, table in self.config.tables.items():
+            with _inside(f"tables.{name}"):
+                self._add_table(name, table)
+        for name, figure in self.config.figures.items():
+            with _inside(f"figures.{name}"):
+                self._add_figure(name, figure)
+
+    def _add_table(self, name: str, table: Table) -> None:
+        job = self.jobs.add("table", {"name": name}, grid=self._grid(table), average_column=table.average)
+        self.targets.append(job)
+        if table.published:
+            published = Local(Path(table.published))
+            self.targets.append(self.jobs.add("compare", {"name": name}, table=job, published=published))
+
+    def _add_figure(self, name: str, figure: Figure) -> None:
+        panels = [
+            Grid(
+                title=title,
+                settings=figure.settings | panel.settings,
+                rows=panel.rows or figure.rows,
+                columns=panel.columns or figure.columns,
+            )
+            for title, panel in (figure.panels or {"": Grid()}).items()
+        ]
+        grids = [self._grid(panel) for panel in panels]
+        self.targets.append(
+            self.jobs.add("figure", {"name": name}, title=figure.title, kind=figure.kind, panels=grids)
+        )
+
+    def _grid(self, grid: Grid) -> dict[str, Any]:
+        shared = self.config.defaults | grid.settings
+        rows, columns = lines(grid.rows), lines(grid.columns)
+        header = [part for name in grid.rows for part in split_label(name)]
+        if not rows or not columns or any(len(row.labels) != len(header) for row in rows):
+            raise ShotpickError(
+                "Each axis needs entries, and a row's label as many parts as its axis's name."
+            )
+        return {
+            "title": grid.title,
+            "header": header,
+            "column_title": " ".join(grid.columns),
+            "columns": [" ".join(column.labels) or "Value" for column in columns],
+            "rows": [
+                {
+                    "labels": row.labels,
+                    "entries": [self._entry(shared | row.settings | column.settings) for column in columns],
+                }
+                for row in rows
+            ],
+        }
+
+    def _entry(self, settings: Settings) -> dict[str, Any]:
+        parts = list(cells(settings))
+        if not parts:
+            raise ShotpickError("A setting is an empty list. Give it a value.")
+        first = parts[0]
+        if first.quoted is not None:
+            return {"show": "quoted", "parts": [{"text": str(first.quoted)}]}
+        entry(MEASURES, first.show, "value for `show`")
+        if first.show == "gain" and first.baseline is None:
+            raise ShotpickError("`show: gain` needs a `baseline`.")
+        compared = (
+            cells(settings | first.baseline) if first.baseline and first.show in ("score", "gain") else ()
+        )
+        return {
+            "show": first.show,
+            "parts": list(map(self._part, parts)),
+            "baseline": list(map(self._part, compared)),
+        }
+
+    def _part(self, cell: Cell) -> dict[str, Any]:
+        """What a measure needs of one cell; see `report.measures.Part`."""
+        systems, needs = self._systems, MEASURES[cell.show].needs
+        part: dict[str, Any] = cell.model_dump(
+            include={"segment", "match_from", "match_below"}, exclude_defaults=True
+        )
+        if "template" in needs:
+            template = systems.template(cell)
+            return {"text": template.header + template.example + template.bridge + template.query}
+        if not needs:
+            return part
+        direction = direction_of(cell)
+        part |= {"source": direction.source, "target": direction.target, "about": self._about(cell, needs)}
+        if "scored" in needs:
+            part |= {
+                "scored": systems.scores(cell),
+                "metric": cell.metric,
+                "exclude_overlap": cell.exclude_overlap,
+            }
+        if "generated" in needs:
+            part["generated"] = systems.generation(cell)
+        if "selected" in needs:
+            part["selected"] = systems.selections(cell)[0]
+        if "cleaned" in needs:
+            part["cleaned"] = self._corpora.cleaned(cell.pool or "", direction)
+        if "pool" in needs:
+            part["pool"] = systems.pool(cell).job
+        if "test" in needs:
+            part["test"] = systems.test(cell).job
+        if "overlap" in needs and cell.pool:
+            part["overlap"] = self._corpora.overlap(systems.pool(cell), systems.test(cell))
+        if "timed" in needs:
+            timed = self._timed(cell)
+            part |= {
+                "timed": timed,
+                "benchmarks": [self.jobs.benchmark(job.stage, job.output) for job in timed],
+            }
+        return part
+
+    def _about(self, cell: Cell, needs: tuple[str, ...]) -> dict[str, str]:
+        """What a caption must name."""
+        about = {}
+        if cell.pool:
+            about["Pool"] = self._corpora.title(cell.pool)
+        if set(needs) - {"cleaned", "pool"}:
+            about["Test set"] = self._corpora.title(cell.test) if cell.test else "held out of the pool"
+        if "generated" in needs and cell.method != "copy":
+            about["Model"] = self._systems.model(cell.model, direction_of(cell)).name
+            if cell.method == "prompt":
+                about |= {"Template": cell.template, "k": str(examples_in(cell))}
+        if "scored" in needs:
+            about["Metric"] = self._systems.metric_title(cell)
+        return about
+
+    def _timed(self, cell: Cell) -> list[Job]:
+        """The jobs whose run times make up a stage of this cell."""
+        pool = self._systems.pool(cell)
+        stages = {
+            "clean": lambda: _with_needs([self._corpora.cleaned(pool.corpus, pool.direction)], "judge_shard"),
+            "parse": lambda: self._corpora.trees(pool),
+            "select": lambda: _with_needs(self._systems.selections(cell), "index", "select_shard"),
+            "generate": lambda: [self._systems.generation(cell)],
+        }
+        return entry(stages, cell.stage, "stage")()
+
+
+def _with_needs(jobs: list[Job], *stages: str) -> list[Job]:
+    needed = [need for job in jobs for need in job.needs() if need.stage in stages]
+    return list(dict.fromkeys(jobs + (_with_needs(needed, *stages) if needed else [])))
+
+
+@contextmanager
+def _inside(key: str) -> Iterator[None]:
+    try:
+        yield
+    except ShotpickError as error:
+        raise ShotpickError(f"{key}: {error}") from None

@@ -1,0 +1,192 @@
+"""Planning the jobs behind a cell: selection, generation and scoring."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from shotpick.errors import ShotpickError
+from shotpick.experiment.config import Cell, CometConfig, Config, SelectorConfig
+from shotpick.experiment.corpora import CorpusPlanner, Direction, Pairs, entry, slug
+from shotpick.experiment.fingerprint import module_digest
+from shotpick.experiment.jobs import Job, Jobs, Local
+from shotpick.generate.backend import Model
+from shotpick.generate.system import System
+from shotpick.prompts.template import Template, built_in_templates
+from shotpick.score.comet import PUBLISHED
+from shotpick.score.surface import SURFACE_METRICS
+from shotpick.select.examples import ensemble_members
+from shotpick.select.registry import make_selector
+from shotpick.select.selector import TREE_INDEX
+from shotpick.select.syntactic import Polynomial
+
+
+def direction_of(cell: Cell) -> Direction:
+    if cell.direction is None:
+        raise ShotpickError("A cell names no direction. Add one, such as `direction: de-en`.")
+    source, target = Direction.parse(cell.direction)
+    return Direction(target, source) if cell.reverse else Direction(source, target)
+
+
+def examples_in(cell: Cell) -> int:
+    return {"prompt": cell.k, "copy": 1, "nmt-tm": 1}.get(cell.method, 0)
+
+
+class SystemPlanner:
+    def __init__(self, config: Config, jobs: Jobs, corpora: CorpusPlanner) -> None:
+        self._config = config
+        self._jobs = jobs
+        self._corpora = corpora
+        self._store = jobs.results / "store"
+        self._comets = {name: CometConfig(name=model) for name, model in PUBLISHED.items()} | config.metrics
+
+    def pool(self, cell: Cell) -> Pairs:
+        return self._corpora.pairs(cell.pool, direction_of(cell), is_pool=True)
+
+    def test(self, cell: Cell) -> Pairs:
+        name = cell.test or cell.pool
+        if name == cell.pool and not entry(self._config.corpora, name, "corpus").holdout:
+            raise ShotpickError(f"'{name}' is both pool and test set. Give it a `holdout`, or name a `test`.")
+        return self._corpora.pairs(name, direction_of(cell), is_pool=False)
+
+    def model(self, name: str | None, direction: Direction) -> Model:
+        model = entry(self._config.models, name, "model")
+        return model if isinstance(model, Model) else entry(model, str(direction), f"direction of '{name}'")
+
+    def template(self, cell: Cell) -> Template:
+        return entry(built_in_templates() | self._config.templates, cell.template, "template")
+
+    def metric_title(self, cell: Cell) -> str:
+        return self._comets[cell.metric].name if cell.metric in self._comets else cell.metric
+
+    def selections(self, cell: Cell) -> list[Job]:
+        if not cell.selector:
+            raise ShotpickError("A cell names no selector. Add one, or set `k: 0`.")
+        if examples_in(cell) > self._config.depth:
+            raise ShotpickError(
+                f"k is {cell.k}, but selectors rank only {self._config.depth}. Raise `depth`."
+            )
+        return [self._selection(cell, name) for name in ensemble_members(cell.selector)]
+
+    def generation(self, cell: Cell) -> Job:
+        test, system = self.test(cell), self._system(cell)
+        direction = test.direction
+        arguments: dict[str, Any] = {}
+        name: list[str | None] = [None if cell.method == "prompt" else cell.method]
+        if cell.method != "copy":
+            arguments |= self._runnable(cell.model, direction)
+            name += [cell.model, cell.template if system.template else None]
+        if system.k:
+            arguments |= {"pool": self.pool(cell).job, "selections": self.selections(cell)}
+            name += [cell.pool, cell.selector, f"k{system.k}"]
+        if cell.method == "prompt" and cell.threshold is not None:
+            plain = cell.model_copy(update={"method": "nmt", "model": cell.fallback, "max_new_tokens": None})
+            arguments["fallback"] = self.generation(plain)
+        if cell.method == "knn":
+            arguments["datastore"] = self._datastore(cell)
+        # Named by its settings and inputs, so that cells of different tables share what is the same.
+        inputs = [str(job.output) for job in Job("", Path(), arguments).needs()]
+        wildcards = {"system": slug(".".join(filter(None, name)), asdict(system), inputs)}
+        return self._jobs.add(
+            "generate",
+            wildcards | {"test": test.name, "direction": direction},
+            system=system,
+            test=test.job,
+            source=direction.source,
+            store=self._store,
+            **arguments,
+        )
+
+    def scores(self, cell: Cell) -> Job:
+        generated, test = self.generation(cell), self.test(cell)
+        arguments = {}
+        if comet := entry(dict.fromkeys(SURFACE_METRICS) | self._comets, cell.metric, "metric"):
+            arguments = self.comet(comet)
+        return self._jobs.add(
+            "score",
+            {
+                "test": test.name,
+                "direction": test.direction,
+                "system": generated.output.stem,
+                "metric": cell.metric,
+            },
+            generated=generated,
+            metric=cell.metric,
+            target=test.direction.target,
+            store=self._store,
+            **arguments,
+        )
+
+    def comet(self, model: CometConfig) -> dict[str, Job]:
+        fetched = self._fetch("fetch_comet", model.name, model.revision)
+        return {"comet": fetched, "environment": self._jobs.add("comet_environment", {})}
+
+    def _system(self, cell: Cell) -> System:
+        """Only the settings that the method uses, so that the others cannot cause a rerun."""
+        system = System(cell.method, examples_in(cell))
+        if cell.method == "copy":
+            return system
+        system = replace(system, max_new_tokens=cell.max_new_tokens)
+        if cell.method == "nmt-tm":
+            return replace(system, threshold=cell.threshold, joining=cell.joining)
+        if cell.method == "knn":
+            return replace(system, neighbours=cell.neighbours)
+        if cell.method == "nmt":
+            return system
+        template = self.template(cell)
+        if cell.k and not template.example:
+            raise ShotpickError(f"The template '{cell.template}' takes no examples. Set `k: 0`.")
+        order = cell.order if cell.k > 1 else system.order
+        return replace(
+            system, template=template, order=order, distinct=cell.distinct, threshold=cell.threshold
+        )
+
+    def _selection(self, cell: Cell, name: str) -> Job:
+        described = self._config.selectors.get(name) or SelectorConfig(type=name)
+        selector = make_selector(described.type, described.options)
+        pool, test = self.pool(cell), self.test(cell)
+        options = dict(described.options)
+        if hasattr(selector, "seed"):
+            options["seed"] = cell.seed
+            name += f".seed{cell.seed}"
+        uses_trees = TREE_INDEX in selector.indexes
+        if uses_trees and self._corpora.has_given_trees(pool) != self._corpora.has_given_trees(test):
+            raise ShotpickError(
+                f"Only one of '{pool.corpus}' and '{test.corpus}' is CoNLL-U, and trees of different parsers "
+                "cannot be compared. Give both as CoNLL-U, or neither."
+            )
+        wildcards = {"pool": pool.name, "test": test.name, "direction": test.direction}
+        wildcards["selector"] = slug(name) if ":" in name else name
+        arguments = {
+            "selector": described.type,
+            "options": options,
+            "pool": pool.job,
+            "indexes": {kind: self._corpora.index(pool, kind) for kind in selector.indexes},
+            "test": test.job,
+            "trees": self._corpora.trees(test) if uses_trees else [],
+            "source": test.direction.source,
+            "depth": self._config.depth,
+            "own_code": module_digest(described.type.partition(":")[0]) if ":" in described.type else None,
+        }
+        if self._config.shards > 1 and isinstance(selector, Polynomial):
+            shards = self._corpora.sharded("select_shard", wildcards, self._config.shards, **arguments)
+            return self._jobs.add("gather_selections", wildcards, shards=shards)
+        return self._jobs.add("select", wildcards, **arguments)
+
+    def _datastore(self, cell: Cell) -> Job:
+        pool = self.pool(cell)
+        wildcards = {"corpus": pool.name, "direction": pool.direction, "model": cell.model}
+        runnable = self._runnable(cell.model, pool.direction)
+        return self._jobs.add("datastore", wildcards, pool=pool.job, source=pool.direction.source, **runnable)
+
+    def _runnable(self, name: str | None, direction: Direction) -> dict[str, Any]:
+        model = self.model(name, direction)
+        if model.base_url:
+            return {"model": model}
+        return {"model": model, "weights": self._fetch("fetch_model", model.name, model.revision)}
+
+    def _fetch(self, stage: str, name: str, revision: str | None) -> Job:
+        folder = Path(name).expanduser()
+        wildcards = {"name": slug(folder.name, name, revision)}
+        return self._jobs.add(
+            stage, wildcards, name=Local(folder) if folder.is_dir() else name, revision=revision
+        )

@@ -1,0 +1,30 @@
+"""The record beside each output of how it, and all that it came from, was made."""
+
+from pathlib import Path
+from typing import Any
+
+from shotpick.errors import ShotpickError
+from shotpick.files import read_json, write_json
+
+
+def record_of(output: Path) -> Path:
+    return output.with_name(f"{output.name}.made.json")
+
+
+def write_record(output: Path, step: dict[str, Any]) -> None:
+    earlier: dict[str, Any] = {}
+    for path in step["inputs"]:
+        record = _read(Path(path))
+        earlier |= record.pop("earlier") | {path: record}
+    write_json(record_of(output), step | {"earlier": earlier})
+
+
+def facts_of(output: Path) -> dict[str, Any]:
+    """What the function that made `output` reported."""
+    return _read(output)["facts"]
+
+
+def _read(output: Path) -> dict[str, Any]:
+    if not record_of(output).exists():
+        raise ShotpickError(f"{record_of(output)} is missing. Delete {output}, and both will be made again.")
+    return read_json(record_of(output))

@@ -1,0 +1,112 @@
+"""Measuring all cells of a table, or of a figure's panel."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from shotpick.errors import ShotpickError
+from shotpick.provenance import facts_of
+from shotpick.report.measures import MEASURES, Part
+from shotpick.score.significance import Estimate
+
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What one place of a grid shows: the mean over its parts."""
+
+    show: str
+    parts: tuple[Part, ...]
+    baseline: tuple[Part, ...] = ()
+
+
+@dataclass(frozen=True)
+class Value:
+    entry: Entry
+    number: float | None = None
+    text: str = ""
+    interval: tuple[float, float] | None = None
+    p_value: float | None = None
+
+    def __str__(self) -> str:
+        return self.text if self.number is None else format(self.number, MEASURES[self.entry.show].format)
+
+    @property
+    def is_significant(self) -> bool:
+        return self.p_value is not None and self.p_value < SIGNIFICANCE
+
+
+@dataclass(frozen=True)
+class Row:
+    labels: tuple[str, ...]
+    entries: tuple[Entry, ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    header: tuple[str, ...]
+    column_title: str
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+
+    def parts(self) -> Iterator[Part]:
+        return (part for row in self.rows for entry in row.entries for part in entry.parts)
+
+    def about(self) -> dict[str, list[str]]:
+        """The data, models and metrics behind the numbers."""
+        values: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for part in self.parts():
+            for key, value in part.about.items():
+                values[key][value] = None
+        return {key: list(found) for key, found in values.items()}
+
+
+def measure(entry: Entry) -> Value:
+    found = [MEASURES[entry.show].of(part) for part in entry.parts]
+    if isinstance(found[0], str):
+        return Value(entry, text=found[0])
+    if not isinstance(found[0], Estimate):
+        return Value(entry, float(np.mean(found)))
+    _require_one_metric([*entry.parts, *entry.baseline])
+    estimate, p_value = Estimate.mean(found), None
+    if entry.baseline and entry.baseline != entry.parts:
+        baseline = Estimate.mean([MEASURES[entry.show].of(part) for part in entry.baseline])
+        p_value = estimate.p_value(baseline)
+        estimate = estimate.minus(baseline) if entry.show == "gain" else estimate
+    elif entry.show == "gain":
+        estimate = estimate.minus(estimate)
+    return Value(entry, estimate.score, interval=estimate.interval(), p_value=p_value)
+
+
+def average(values: Sequence[Value]) -> Value:
+    """Of a row, with each column counting once."""
+    entries = [value.entry for value in values]
+    if all(entry.show == "quoted" for entry in entries):
+        mean = np.mean([float(entry.parts[0].text) for entry in entries])
+        return measure(Entry("quoted", (Part(text=f"{mean:.2f}"),)))
+    if any(value.number is None or value.entry.show != entries[0].show for value in values):
+        return measure(Entry("blank", (Part(),)))
+    # Repeating each column's parts up to a common count gives all columns the same weight.
+    common = int(
+        np.lcm.reduce([len(parts) for entry in entries for parts in (entry.parts, entry.baseline) if parts])
+    )
+    parts = tuple(part for entry in entries for part in entry.parts * (common // len(entry.parts)))
+    baseline = tuple(
+        part for entry in entries for part in entry.baseline * (common // max(1, len(entry.baseline)))
+    )
+    return measure(Entry(entries[0].show, parts, baseline if len(baseline) == len(parts) else ()))
+
+
+def _require_one_metric(parts: Sequence[Part]) -> None:
+    """Only the tokenizer, which follows the language, may differ among scores that are combined."""
+    kinds = {}
+    for scored in dict.fromkeys(part.scored for part in parts):
+        fields = facts_of(scored)["signature"].split("|")
+        kinds["|".join(field for field in fields if not field.startswith(("tok:", "words:")))] = scored
+    if len(kinds) > 1:
+        listed = "; ".join(f"{scored} has {kind}" for kind, scored in kinds.items())
+        raise ShotpickError(f"Scores of different metrics or versions cannot be combined: {listed}. Use one.")

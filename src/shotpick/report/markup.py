@@ -1,0 +1,83 @@
+"""A table as CSV, Markdown and LaTeX. In each, text stays text."""
+
+import csv
+import io
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from shotpick.files import write_text
+
+NUMBER = re.compile(r"[-+]?\d+(\.\d+)?( \(quoted\))?")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+LATEX_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "†": r"$\dagger$"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+    | {"\n": r"\textbackslash{}n", "Δ": r"$\Delta$"}
+)
+
+
+class Marked(NamedTuple):
+    text: str
+    is_best: bool = False
+    is_significant: bool = False
+
+
+class Sheet(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[Marked]]
+    caption: list[str]
+    label_columns: int
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_not_a_formula, row) for row in rows)
+    write_text(path, text.getvalue())
+
+
+def _not_a_formula(text: str) -> str:
+    return f"'{text}" if text.startswith(FORMULA_STARTS) and not NUMBER.fullmatch(text) else text
+
+
+def as_markdown(sheet: Sheet) -> str:
+    """Padded, so that it also reads well in a terminal."""
+
+    def cell(marked: Marked) -> str:
+        text = _markdown(marked.text)
+        return (f"**{text}**" if marked.is_best else text) + "†" * marked.is_significant
+
+    grid = [list(map(_markdown, sheet.header)), *([*map(cell, row)] for row in sheet.rows)]
+    widths = [max(3, *map(len, column)) for column in zip(*grid, strict=True)]
+    grid.insert(1, ["-" * width for width in widths])
+    table = "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in grid)
+    caption = textwrap.fill(
+        _markdown(" ".join(sheet.caption)), 100, break_on_hyphens=False, break_long_words=False
+    )
+    return "\n\n".join(filter(None, [_markdown(sheet.title), table, caption])) + "\n"
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]|&$~]|<(?=\S)", r"\\\g<0>", text.replace("\n", r"\n"))
+
+
+def as_latex(sheet: Sheet) -> str:
+    """Needs the package booktabs."""
+
+    def cell(marked: Marked) -> str:
+        text = marked.text.translate(LATEX_ESCAPES)
+        return (rf"\textbf{{{text}}}" if marked.is_best else text) + r"$^\dagger$" * marked.is_significant
+
+    def line(cells: Iterable[Marked]) -> str:
+        return " & ".join(map(cell, cells)) + r" \\"
+
+    alignment = ("l" * sheet.label_columns).ljust(len(sheet.header), "r")
+    caption = " ".join([sheet.title, *sheet.caption]).strip().translate(LATEX_ESCAPES)
+    head = [r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{{alignment}}}", r"\toprule"]
+    body = [line(map(Marked, sheet.header)), r"\midrule", *map(line, sheet.rows)]
+    foot = [r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}", ""]
+    return "\n".join(head + body + foot)

@@ -1,0 +1,87 @@
+# raw -> cleaned
+
+
+rule clean:
+    """Read and filter a corpus, once for both directions."""
+    input:
+        stage.clean.inputs,
+    output:
+        stage.clean.output,
+    log:
+        stage.clean.log,
+    benchmark:
+        stage.clean.benchmark
+    conda:
+        ENVIRONMENT
+    threads: 16
+    resources:
+        mem_mb=stage.clean.scaled(4000, per_megabyte=2),
+        runtime=stage.clean.scaled(20, per_megabyte=0.2),
+    params:
+        order=stage.clean.order,
+        code=stage.clean.code,
+    shell:
+        RUN_SCRIPT
+
+
+rule judge_shard:
+    """Filter a share of a corpus, for `clean` to gather."""
+    input:
+        stage.judge_shard.inputs,
+    output:
+        stage.judge_shard.output,
+    log:
+        stage.judge_shard.log,
+    benchmark:
+        stage.judge_shard.benchmark
+    conda:
+        ENVIRONMENT
+    threads: 16
+    resources:
+        mem_mb=stage.judge_shard.scaled(4000, per_megabyte=0),
+        runtime=stage.judge_shard.scaled(20, per_megabyte=0.2),
+    params:
+        order=stage.judge_shard.order,
+        code=stage.judge_shard.code,
+    shell:
+        RUN_SCRIPT
+
+
+rule split:
+    """Hold out a direction's test set, or keep the rest as its pool."""
+    input:
+        stage.split.inputs,
+    output:
+        stage.split.output,
+    log:
+        stage.split.log,
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=stage.split.scaled(1000, per_megabyte=0),
+        runtime=stage.split.scaled(10, per_megabyte=0.02),
+    params:
+        order=stage.split.order,
+        code=stage.split.code,
+    shell:
+        RUN_SCRIPT
+
+
+rule overlap:
+    """Find the test sentences that stand verbatim in the pool."""
+    input:
+        stage.overlap.inputs,
+    output:
+        stage.overlap.output,
+    log:
+        stage.overlap.log,
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=stage.overlap.scaled(1000, per_megabyte=0),
+        runtime=stage.overlap.scaled(10, per_megabyte=0.01),
+    params:
+        order=stage.overlap.order,
+        code=stage.overlap.code,
+    shell:
+        RUN_SCRIPT

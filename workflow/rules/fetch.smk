@@ -1,0 +1,81 @@
+# Rules that need the network. They run on the submitting host, so compute nodes need none.
+
+
+rule download:
+    """Fetch one file of a corpus, and check it."""
+    output:
+        stage.download.output,
+    log:
+        stage.download.log,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        order=stage.download.order,
+        code=stage.download.code,
+    shell:
+        RUN_SCRIPT
+
+
+rule fetch_parser:
+    """Fetch a spaCy pipeline."""
+    output:
+        directory(stage.fetch_parser.output),
+    log:
+        stage.fetch_parser.log,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        order=stage.fetch_parser.order,
+        code=stage.fetch_parser.code,
+    shell:
+        RUN_SCRIPT
+
+
+rule fetch_model:
+    """Fetch a language model into the Hugging Face cache."""
+    output:
+        stage.fetch_model.output,
+    log:
+        stage.fetch_model.log,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        order=stage.fetch_model.order,
+        code=stage.fetch_model.code,
+    shell:
+        RUN_SCRIPT
+
+
+rule fetch_comet:
+    """Fetch a COMET checkpoint and its encoder's files."""
+    output:
+        stage.fetch_comet.output,
+    log:
+        stage.fetch_comet.log,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        order=stage.fetch_comet.order,
+        code=stage.fetch_comet.code,
+    shell:
+        RUN_SCRIPT
+
+
+rule comet_environment:
+    """Install COMET, whose requirements conflict with ours."""
+    output:
+        stage.comet_environment.output,
+    log:
+        stage.comet_environment.log,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        order=stage.comet_environment.order,
+        code=stage.comet_environment.code,
+    shell:
+        RUN_SCRIPT

@@ -1,0 +1,4 @@
+from shotpick.report.figure import draw_figure
+from shotpick.runner import run
+
+run(draw_figure)

@@ -1,0 +1,4 @@
+from shotpick.corpus.split import find_overlap
+from shotpick.runner import run
+
+run(find_overlap)
