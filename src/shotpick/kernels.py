@@ -1,6 +1,7 @@
 """The decorator for compiled loops."""
 
-import hashlib
+import inspect
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -8,7 +9,9 @@ from typing import Any, TypeVar
 
 import numba
 
-from shotpick.files import cache_folder
+from shotpick.files import cache_folder, digest
+
+IMPORT = re.compile(r"^from shotpick\.([\w.]+) import", re.MULTILINE)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,7 +28,9 @@ def inlined(function: Function) -> Function:
 
 def _compile(function: Function, **options: str) -> Function:
     users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_machine_code_folder(Path(function.__code__.co_filename).parent))
+    numba.config.CACHE_DIR = str(
+        cache_folder() / "kernels" / _digest_with_callees(Path(inspect.getfile(function)))
+    )
     try:
         return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     finally:
@@ -33,9 +38,11 @@ def _compile(function: Function, **options: str) -> Function:
 
 
 @cache
-def _machine_code_folder(package: Path) -> Path:
+def _digest_with_callees(module: Path) -> str:
     """Numba notices an edit to a kernel's own file, but not to a file whose kernels it calls."""
-    callable_from_here = sorted({*package.glob("*.py"), *package.with_name("syntax").glob("*.py")})
-    sources = (path.read_bytes() for path in callable_from_here)
-    compiled = b"".join(source for source in sources if b"shotpick.kernels" in source)
-    return cache_folder() / "kernels" / hashlib.sha256(compiled).hexdigest()[:16]
+    source = module.read_text(encoding="utf-8")
+    imported = IMPORT.findall(source)
+    if "kernels" not in imported:
+        return ""
+    files = [Path(__file__).parent / f"{name.replace('.', '/')}.py" for name in imported]
+    return digest([source, *(_digest_with_callees(file) for file in files if file.exists())])

@@ -49,7 +49,7 @@ class Pairs:
 
 
 def entry(section: Mapping[str, Entry], name: str | None, kind: str) -> Entry:
-    if name not in section:
+    if name is None or name not in section:
         problem = f"There is no {kind} '{name}'" if name else f"A cell names no {kind}"
         raise ShotpickError(f"{problem}. Choose from: {', '.join(section) or 'none are defined'}.")
     return section[name]

@@ -26,8 +26,8 @@ def module_digest(name: str) -> str:
     """The same for a module in a user's package."""
     module, package = find_spec(name), find_spec(name.partition(".")[0])
     assert module and module.origin and package
-    root = next(iter(package.submodule_search_locations or [Path(module.origin).with_suffix("")]))
-    return code_digest(Path(module.origin), Path(root))
+    folders = list(package.submodule_search_locations or [module.origin.removesuffix(".py")])
+    return code_digest(Path(module.origin), Path(folders[0]))
 
 
 @cache

@@ -19,11 +19,15 @@ def copy_best_match(text: str, examples: Sequence[Example]) -> Translation:
     return Translation(text, examples[0].target if examples else "", list(examples[:1]))
 
 
+def reaches(match: Example, threshold: float) -> bool:
+    return round(match.score, 9) >= threshold  # Or 1 - 4/5 would fall short of 0.2.
+
+
 def replace_weak_match(
     text: str, examples: Sequence[Example], machine_made: str, threshold: float
 ) -> list[Example]:
     """Below the threshold, the input and its NMT translation take the place of the examples."""
-    if examples and examples[0].score >= threshold:
+    if examples and reaches(examples[0], threshold):
         return list(examples)
     return [Example(MACHINE_MADE, text, machine_made, 0.0)]
 

@@ -11,7 +11,13 @@ from shotpick.corpus.pairs import PairTable
 from shotpick.files import read_json_lines, write_json_lines
 from shotpick.generate.backend import Backend, Model, Neighbours
 from shotpick.generate.connect import open_backend
-from shotpick.generate.methods import Joining, copy_best_match, replace_weak_match, translate_with_nmt
+from shotpick.generate.methods import (
+    Joining,
+    copy_best_match,
+    reaches,
+    replace_weak_match,
+    translate_with_nmt,
+)
 from shotpick.generate.prepare import at_recorded_folder
 from shotpick.generate.translate import Translation, Translator
 from shotpick.prompts.fit import Order
@@ -96,5 +102,8 @@ def _ask(
         return Translator(backend, prompter, store, system.order, system.max_new_tokens).translate(
             texts, examples
         )
-    matches = [shots[0] if shots and shots[0].score >= threshold else None for shots in examples]
+    matches = [
+        next((shot for shot in shots if reaches(shot, threshold) and not shot.fill), None)
+        for shots in examples
+    ]
     return translate_with_nmt(backend, texts, matches, system.joining, system.max_new_tokens, store)

@@ -60,8 +60,8 @@ class Translator:
         """The prompt of each text that is not blank, by its position. No model is asked."""
         if self.max_new_tokens and not has_room(self.backend, self.max_new_tokens, ""):
             raise ShotpickError(
-                f"An output of {self.max_new_tokens:,} tokens leaves no room for a prompt in the model's window. "
-                "Lower max_new_tokens."
+                f"An output of {self.max_new_tokens:,} tokens leaves no room for a prompt "
+                "in the model's window. Lower max_new_tokens."
             )
         return {
             position: self._prepare(position, text, shots)

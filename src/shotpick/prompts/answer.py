@@ -46,6 +46,9 @@ def _markers(prompter: Prompter) -> list[str]:
 def _without_brackets(answer: str, source: str, opener: str, closer: str) -> str:
     if _leading(answer, opener) > _leading(source, opener):
         answer = answer[1:]
+        source_leaves_one_open = source.count(opener) > source.count(closer)
+        if source_leaves_one_open and answer.count(closer) > source.count(closer):
+            return answer.removesuffix(closer)
     # The first closer that neither the answer nor the source accounts for ends the answer.
     lowest_allowed = min([0, *_depths(source, opener, closer)])
     for position, depth in enumerate(_depths(answer, opener, closer)):

@@ -110,7 +110,9 @@ MEASURES = {
     "gain": Measure(SCORED, score, "+.2f"),
     "memory_share": Measure(("generated",), memory_share, ".1f", "% from the memory"),
     "match_share": Measure(("selected",), match_share, ".1f", "% of inputs"),
-    "overlap": Measure(("overlap",), lambda part: len(read_json(part.overlap)), ".0f", "sentences"),
+    "overlap": Measure(
+        ("overlap",), lambda part: len(read_json(part.overlap or NOWHERE)), ".0f", "sentences"
+    ),
     "raw_pairs": Measure(("cleaned",), lambda part: facts_of(part.cleaned)["read"], ".0f", "pairs"),
     "pool_pairs": Measure(("pool",), lambda part: facts_of(part.pool)["kept"], ".0f", "pairs"),
     "kept_share": Measure(

@@ -59,7 +59,8 @@ def _fetch(name: str, revision: str | None, needed: list[str], optional: list[st
             folder = Path(snapshot_download(name, revision=revision, allow_patterns=needed + optional))
         except Exception as error:  # The hub's client lets its HTTP library's own errors through.
             raise ShotpickError(
-                f"{described} is no folder and could not be downloaded ({error}). Check the name and the network."
+                f"{described} is no folder and could not be downloaded ({error}). "
+                "Check the name and the network."
             ) from error
     for file in needed:
         if not (folder / file).is_file():

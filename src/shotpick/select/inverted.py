@@ -79,12 +79,13 @@ def _fill(index: Inverted, sentences: Sentences, weights: Weights, unit: float) 
         for term in terms:
             counts[term] += 1
         for term in terms:
-            if counts[term] == 0:
+            count = int(counts[term])
+            if count == 0:
                 continue
             if unit:
-                impact = max(0, int(np.ceil(weight(weights, term, counts[term], len(terms)) / unit)))
+                impact = max(0, int(np.ceil(weight(weights, term, count, len(terms)) / unit)))
             else:
-                impact = min(counts[term], MAX_BYTE)
+                impact = min(count, MAX_BYTE)
             counts[term] = 0
             index.highest_impacts[term] = max(index.highest_impacts[term], impact)
             if index.common_rows[term] == RARE:

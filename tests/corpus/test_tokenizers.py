@@ -1,0 +1,69 @@
+import random
+
+import langid
+import pytest
+from sacremoses import MosesTokenizer
+from support.shared import shared_lines, shared_pairs
+
+from shotpick.corpus.identify import identify_languages
+from shotpick.corpus.tokenizers import word_tokenizer
+
+PIECES = [
+    *"aAsé5０٣.,'`-\"(&$ \t\n\u00a0\x01\x1c",
+    "..",
+    " ",
+    " ",
+    " ",
+    "Mr",
+    "No",
+    "Art",
+    "pp",
+    "l",
+    "DOTMULTI",
+]
+
+
+@pytest.mark.parametrize("language", ["en", "de", "fr"])
+def test_odd_text_gets_sacremoses_tokens(language):
+    generator = random.Random(language)
+    ours, theirs = word_tokenizer(language), MosesTokenizer(language)
+    for _ in range(4000):
+        text = "".join(generator.choices(PIECES, k=generator.randint(0, 12)))
+        assert ours(text) == theirs.tokenize(text, escape=False), text
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr", "ru"])
+def test_real_text_gets_sacremoses_tokens(language):
+    pairs = shared_pairs(f"parallel/en-{language}/wmt-news.tsv.xz")[::40]
+    for side, code in enumerate(("en", language)):
+        theirs = MosesTokenizer(code)
+        assert [word_tokenizer(code)(pair[side]) for pair in pairs] == [
+            theirs.tokenize(pair[side], escape=False) for pair in pairs
+        ]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "tokens"),
+    [
+        ("en", "R&D won't ship [beta]", ["R", "&", "D", "won", "'t", "ship", "[", "beta", "]"]),
+        ("zho_Hans", "请先关闭 电源", ["请", "先", "关闭", "电源"]),
+        ("ja-JP", "猫が好きです。", ["猫", "が", "好き", "です", "。"]),
+    ],
+)
+def test_each_language_has_its_tokenizer(language, text, tokens):
+    assert word_tokenizer(language)(text) == tokens
+
+
+def test_language_identification_equals_langid():
+    generator = random.Random(0)
+    texts = ["", "Cancel download", "東京都交通局", "Das Ventil klemmt schon wieder.", "Это не работает."]
+    texts += ["".join(generator.choices("abcdeéñßшы猫の ", k=generator.randint(1, 40))) for _ in range(200)]
+    assert identify_languages(texts) == [langid.classify(text)[0] for text in texts]
+
+
+def test_language_identification_equals_langid_on_real_text():
+    names = ("ces", "deu", "ita", "jpn", "rus", "zho-CN")
+    texts = [
+        line for name in names for line in shared_lines(f"test/ntrex/newstest2019-ref.{name}.txt.xz", 150)
+    ]
+    assert identify_languages(texts) == [langid.classify(text)[0] for text in texts]

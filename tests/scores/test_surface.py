@@ -1,0 +1,92 @@
+import random
+
+import numpy as np
+import pytest
+import sacrebleu
+from sacrebleu.significance import PairedTest
+from support.pools import random_sentences
+
+import shotpick
+from shotpick.score.checks import count_faults
+from shotpick.score.metric import Segments
+from shotpick.score.significance import Estimate
+from shotpick.score.surface import SURFACE_METRICS
+
+OUTPUTS = ["the pump stops after ten minutes", "zzz"]
+REFERENCES = ["the pump stops after ten minutes", "close the valve before you leave"]
+
+
+def score(metric, hypotheses, references, language="en"):
+    return shotpick.score(hypotheses, references, language, metrics=[metric])[0]
+
+
+def test_every_segment_counts():
+    assert score("bleu", OUTPUTS, REFERENCES).score == pytest.approx(47.10, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "references", "message"),
+    [
+        (OUTPUTS[:1], REFERENCES, "1 hypotheses but 2 references"),
+        (OUTPUTS, [[text] for text in REFERENCES], "flat list"),
+        ([], [], "no hypotheses"),
+    ],
+)
+def test_misshapen_input_is_refused(hypotheses, references, message):
+    with pytest.raises(shotpick.ShotpickError, match=message):
+        score("bleu", hypotheses, references)
+
+
+@pytest.mark.parametrize("code", ["zh", "zh-CN", "zho_Hans", "cmn_Hans", "ZH_tw"])
+def test_chinese_gets_its_tokenizer_however_it_is_spelled(code):
+    found = score("bleu", ["请先关闭电源再打开盖子"], ["请先关闭电源再取下盖子"], code)
+    assert found.score == pytest.approx(63.16, abs=0.005)
+    assert "tok:zh" in found.signature
+
+
+def test_japanese_gets_mecab():
+    assert "tok:ja-mecab" in score("bleu", ["猫が好きです。"], ["犬が好きです。"], "jpn_Jpan").signature
+
+
+def test_multi_bleu_is_unsmoothed_and_on_moses_tokens():
+    pair = ["the cat sat down on a mat"], ["the cat sat on the mat"]
+    assert [score(metric, *pair).score for metric in ("multi-bleu", "bleu")] == pytest.approx(
+        [0, 27.776], abs=1e-3
+    )
+    # Six tokens against seven, with every n-gram found: only the brevity penalty remains.
+    found = score("multi-bleu", ["It's the cat, then"], ["It's the cat, then."])
+    assert found.score == pytest.approx(100 * np.exp(1 - 7 / 6))
+
+
+@pytest.mark.parametrize(("name", "theirs"), [("bleu", sacrebleu.BLEU), ("chrf", sacrebleu.CHRF)])
+def test_scores_intervals_and_p_values_equal_sacrebleus(name, theirs):
+    generator = random.Random(0)
+    references, *systems = (random_sentences(generator, 60, 6, 15) for _ in range(3))
+    metric = SURFACE_METRICS[name]("en")
+    baseline, other = (
+        Estimate.of(np.array(metric.statistics(Segments(system, references)), float), metric.corpus_score)
+        for system in systems
+    )
+    test = PairedTest(list(zip("ab", systems, strict=True)), {name: theirs()}, [references], "bs", 1000)
+    expected = list(test()[1].values())[1][1]
+    low, high = other.interval()
+    assert (other.score, (high - low) / 2) == pytest.approx((expected.score, expected.ci), abs=1e-4)
+    assert other.p_value(baseline) == pytest.approx(expected.p_value)
+    assert other.p_value(other) == 1
+
+
+def test_outputs_that_a_score_can_hide_are_counted():
+    def record(text, **rest):
+        texts = {
+            "source": "Das Ventil klemmt schon wieder.",
+            "reference": "The valve is stuck again, they said.",
+        }
+        return texts | {"text": text, "completion": None, "dropped": 0, "examples": []} | rest
+
+    records = [
+        record("Das Ventil klemmt schon wieder."),
+        record(""),
+        record("The valve is stuck and the", completion={"finish_reason": "length"}, dropped=2),
+        record("PDF", source="PDF", reference="PDF", examples=[{"fill": True}]),
+    ]
+    assert set(count_faults(records, "en-US").values()) == {1}
