@@ -1,35 +1,53 @@
 """Reading a corpus in any format. The command line and the workflow both come through here."""
 
+import glob
+import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
+from pkgutil import resolve_name
 
 from shotpick.corpus.conllu import read_sentences
-from shotpick.corpus.datafile import DataFile
-from shotpick.corpus.gettext import read_po
+from shotpick.corpus.datafile import DAMAGE, DataFile
+from shotpick.corpus.labels import MissingLanguage
 from shotpick.corpus.pairs import Pair
-from shotpick.corpus.published import read_flores, read_sgml_segments, read_statmt, read_wikimatrix
-from shotpick.corpus.tables import read_tsv
+from shotpick.corpus.published import read_flores, read_sgml_segments
 from shotpick.errors import ShotpickError
 
 Reader = Callable[[DataFile, str, str, Counter[str]], Iterator[Pair]]
 """Takes a file, the source and target languages, and a counter of skipped units by reason."""
 
-BILINGUAL_READERS: dict[str, Reader] = {
-    "po": read_po,
-    "statmt": read_statmt,
-    "tsv": read_tsv,
-    "txt": read_tsv,
-    "wikimatrix": read_wikimatrix,
+XLIFF_FORMATS = ("xlf", "xliff", "sdlxliff", "mqxliff", "mxliff")
+# By name, since each reader brings a library that the others do without.
+BILINGUAL_READERS = {
+    "csv": "tables:read_csv",
+    "mo": "gettext:read_mo",
+    "po": "gettext:read_po",
+    "statmt": "published:read_statmt",
+    "tmx": "tmx:read_tmx",
+    "tsv": "tables:read_tsv",
+    "txt": "tables:read_tsv",
+    "wikimatrix": "published:read_wikimatrix",
+    "xlsx": "xlsx:read_xlsx",
+    **dict.fromkeys(XLIFF_FORMATS, "xliff:read_xliff"),
 }
+ALWAYS_BILINGUAL = {f".{format}" for format in BILINGUAL_READERS} - {".txt"}
+ZIP_ENCRYPTED = 1
 
 
 def read_pairs(
     files: Sequence[DataFile], source: str, target: str, skipped: Counter[str], format: str | None = None
 ) -> Iterator[Pair]:
     """The pairs of one bilingual file, or of two aligned ones. The format follows from the name."""
-    if len(files) == 1:
+    if len(files) == 1 and files[0].suffix == ".zip" and not files[0].member:
+        pairs = _read_archive(files[0], source, target, skipped, format)
+    elif len(files) == 1:
         pairs = _bilingual_reader(files[0], format)(files[0], source, target, skipped)
+    elif not format and (bilingual := [file for file in files if _holds_both_languages(file)]):
+        raise ShotpickError(
+            f"{bilingual[0]} holds both languages, so it cannot be aligned with another file. "
+            "Index one file, and add the others with `shotpick add`."
+        )
     elif len(files) == 2:
         pairs = read_flores(*files) if (format or files[0].suffix) in ("flores", ".jsonl") else _zip(*files)
     else:
@@ -59,11 +77,48 @@ def require_pairs(count: int, files: Iterable[DataFile], dropped: Counter[str]) 
 
 def _bilingual_reader(file: DataFile, format: str | None) -> Reader:
     if reader := BILINGUAL_READERS.get(format or file.suffix[1:] or "tsv"):
-        return reader
+        return resolve_name(f"shotpick.corpus.{reader}")
     raise ShotpickError(
         f"{file} is in no bilingual format that shotpick knows ({', '.join(BILINGUAL_READERS)}). "
         "If it holds one language, give the other language's file too."
     )
+
+
+def _holds_both_languages(file: DataFile) -> bool:
+    return file.suffix in ALWAYS_BILINGUAL or file.suffix == ".zip"
+
+
+def _read_archive(
+    archive: DataFile, source: str, target: str, skipped: Counter[str], format: str | None
+) -> Iterator[Pair]:
+    """All bilingual files of a zip. In DGT's, not every file has every language."""
+    members = _bilingual_members(archive)
+    lacking = 0
+    for member in members:
+        try:
+            yield from _bilingual_reader(member, format)(member, source, target, skipped)
+        except MissingLanguage:
+            lacking += 1
+            if lacking == len(members):
+                raise
+            skipped["file in other languages"] += 1
+
+
+def _bilingual_members(archive: DataFile) -> list[DataFile]:
+    with archive.open() as stream:
+        try:
+            entries = zipfile.ZipFile(stream).infolist()
+        except (*DAMAGE, ValueError, NotImplementedError) as error:
+            raise ShotpickError(f"{archive} is not a whole zip file ({error}). Get a whole copy.") from error
+    if any(entry.flag_bits & ZIP_ENCRYPTED for entry in entries):
+        raise ShotpickError(f"{archive} has a password. Unpack it first.")
+    names = (entry.filename.removeprefix("./") for entry in entries)
+    members = [
+        DataFile(archive.path, glob.escape(name)) for name in names if not name.startswith("__MACOSX/")
+    ]
+    if bilingual := [member for member in members if member.suffix in ALWAYS_BILINGUAL]:
+        return bilingual
+    raise ShotpickError(f"{archive} holds no TMX or other bilingual file. Unpack it, and name the files.")
 
 
 def _zip(source_file: DataFile, target_file: DataFile) -> Iterator[Pair]:

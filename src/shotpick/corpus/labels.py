@@ -1,0 +1,65 @@
+"""Finding the wanted language among the labels that a file gives its texts."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+import langcodes
+from langcodes import Language
+
+from shotpick.corpus.datafile import DataFile
+from shotpick.corpus.languages import language_tag
+from shotpick.errors import ShotpickError
+
+# DGT numbers its regions (DA-01), and gettext names charsets and scripts (de_DE.UTF-8, sr@latin).
+LABEL = re.compile(r"(?P<tag>[\w-]{2,35}?)(?:-\d\d)?(?:\.[\w-]+)?(?:@(?P<modifier>\w+))?", re.ASCII)
+SCRIPT_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
+
+
+class MissingLanguage(ShotpickError):
+    def __init__(self, file: DataFile, source: str, target: str, labels: Iterable[str]) -> None:
+        found = ", ".join(sorted(filter(None, labels))) or "none"
+        super().__init__(
+            f"{file} does not hold both {source} and {target}. Its languages are: {found}. "
+            "Name two of those, or give another file."
+        )
+
+
+@lru_cache(1024)
+def labelled_language(label: str) -> Language | None:
+    """None if the label is no language code."""
+    if not (found := LABEL.fullmatch(label.strip())):
+        return None
+    try:
+        language = langcodes.get(language_tag(found["tag"]))
+    except ShotpickError:
+        return None
+    script = SCRIPT_MODIFIERS.get((found["modifier"] or "").lower())
+    return language.update_dict({"script": script}) if script else language
+
+
+def matching_labels(file: DataFile, labels: Iterable[str], wanted: str) -> set[str]:
+    """The labels that mean `wanted`. Two regions or scripts of one language are never merged."""
+    goal = langcodes.get(language_tag(wanted))
+    languages = {label: labelled_language(label) for label in labels}
+    kin = {label: found for label, found in languages.items() if found and found.language == goal.language}
+    same = {label for label, found in kin.items() if found.maximize() == goal.maximize()}
+    if goal in kin.values() or (same and goal.territory):
+        return same
+    fitting = {label: found for label, found in kin.items() if _fits(found, goal)}
+    if len({found.maximize() for found in fitting.values()}) > 1:
+        choices = " or ".join(sorted({str(found) for found in fitting.values()}))
+        raise ShotpickError(f"{file} holds several kinds of '{wanted}'. Name the one you want: {choices}.")
+    return set(fitting)
+
+
+def label_fits(file: DataFile, label: str | None, wanted: str) -> bool:
+    """Whether a file's one label for a side allows `wanted`. A missing or senseless label does."""
+    return not label or not labelled_language(label) or bool(matching_labels(file, [label], wanted))
+
+
+def _fits(found: Language, goal: Language) -> bool:
+    if not goal.script and not goal.territory:
+        return True
+    other_region = goal.territory and found.territory and goal.territory != found.territory
+    return not other_region and found.maximize().script == goal.maximize().script
