@@ -4,6 +4,7 @@ import shutil
 import pytest
 import torch
 import transformers
+from backends.answers import completions, texts
 from support.tiny_models import tiny_marian, tiny_xglm
 
 from shotpick.errors import ShotpickError
@@ -28,17 +29,6 @@ PROMPTS = [
 def backend_for(folder, **settings):
     multilingual = (folder / "sentencepiece.bpe.model").exists()
     return open_backend(Model(str(folder), target_language_token=multilingual, **settings), "de", "en")
-
-
-def completions(backend, requests):
-    answered = {
-        position: answer for batch in backend.complete(requests) for position, answer in batch.items()
-    }
-    return [answered[position] for position in range(len(requests))]
-
-
-def texts(backend, requests):
-    return [completion["text"] for completion in completions(backend, requests)]
 
 
 def with_settings(folder, copy, file="generation_config.json", **settings):
@@ -178,7 +168,8 @@ def test_beams_after_a_forced_prefix_are_those_of_generate(tiny):
 
 
 def test_the_output_after_a_forced_prefix_is_never_empty(tmp_path):
-    backend = backend_for(tiny_marian(tmp_path, ending=-30.0))
+    eager_to_end = tiny_marian(tmp_path, ending=-30.0)
+    backend = backend_for(eager_to_end)
     assert "" in texts(backend, [Request(prompt, 4) for prompt in PROMPTS])
     forced = [Request(prompt, 4, forced_prefix=prefix) for prompt in PROMPTS for prefix in ("A.", "Hi", "no")]
     assert min(completion["output_tokens"] for completion in completions(backend, forced)) == 2

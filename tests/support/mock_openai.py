@@ -79,7 +79,7 @@ class MockOpenAI:
 def _completion(request, text):
     for stop in request.body.get("stop", []):
         text = text.partition(stop)[0]
-    is_chat = request.path.endswith("/chat/completions")
+    is_chat = "/chat/completions" in request.path
     newer_limit = request.body.get("max_completion_tokens") if is_chat else None
     limit = request.body.get("max_tokens") or newer_limit or DEFAULT_MAX_TOKENS
     words = re.findall(r"\s*\S+", text)

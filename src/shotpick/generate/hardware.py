@@ -1,5 +1,7 @@
 """What depends on whether a model runs on a CPU or a GPU."""
 
+import os
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
@@ -20,6 +22,14 @@ class Budget(NamedTuple):
 
 def has_gpu() -> bool:
     return torch.cuda.is_available()
+
+
+def use_cpu(threads: int | None) -> None:
+    if threads:
+        torch.set_num_threads(threads)
+    if Path("/sys/kernel/mm/transparent_hugepage").exists():
+        # Saves most page faults on large tensors. torch reads it when it makes its first tensor.
+        os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
 
 def resolve_precision(precision: str, config: Any) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from threading import Event
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from shotpick.errors import ShotpickError
 from shotpick.generate.backend import Completion, Model, Request
@@ -26,9 +26,8 @@ class ServerBackend:
     def __init__(self, model: Model, source: str, target: str) -> None:
         self._model = model
         self._prefix = model.filled_prefix(source, target)
-        self._url, url_secrets = _split_credentials(model.base_url or "")
+        self._url, self._login, self._query = _split_address(model.base_url or "")
         self._key = os.environ.get(model.api_key_variable, "").strip()
-        self._secrets = sorted(filter(None, [self._key, *url_secrets]), key=len, reverse=True)
         self._length_field = "max_tokens"
         if model.beams > 1 or model.target_language_token:
             raise ShotpickError("`beams` and `target_language_token` need a local model. Remove `base_url`.")
@@ -82,12 +81,13 @@ class ServerBackend:
         import openai
 
         return openai.OpenAI(
-            base_url=self._model.base_url,
+            base_url=self._url,
+            default_query=self._query,
             # Given no key, the client would read OPENAI_API_KEY, which may be meant for another server.
             api_key=self._key or "none",
             max_retries=RETRIES,
             # The user's text goes to the server that they named and to no other.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(auth=self._login, follow_redirects=False),
         )
 
     def _answer(self, client: Any, request: Request) -> Completion:
@@ -166,13 +166,14 @@ class ServerBackend:
         return f"{server} refused a request {said}. Check `base_url`, `chat` and the name {self._model.name}."
 
     def _without_secrets(self, text: str) -> str:
-        for secret in self._secrets:
+        user, password = self._login or ("", "")
+        for secret in filter(None, [self._key, password or user, *self._query.values()]):
             text = text.replace(secret, "***")
         return text
 
 
-def _split_credentials(base_url: str) -> tuple[str, list[str]]:
-    """The address as it may be shown and stored, and the parts that may not."""
+def _split_address(base_url: str) -> tuple[str, tuple[str, str] | None, dict[str, str]]:
+    """The address as it may be shown and stored, and the login and query, which may not."""
     try:
         url = urlsplit(base_url)
         is_valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
@@ -180,12 +181,10 @@ def _split_credentials(base_url: str) -> tuple[str, list[str]]:
         is_valid = False
     if not is_valid:
         raise ShotpickError("`base_url` is not a web address. Give one such as http://localhost:8000/v1.")
-    public = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/')}"
-    values = [
-        url.password or url.username or "",
-        *(field.partition("=")[2] for field in url.query.split("&")),
-    ]
-    return public, [*values, *map(unquote, values)]
+    login, _, host = url.netloc.rpartition("@")
+    user, _, password = map(unquote, login.partition(":"))
+    public = f"{url.scheme}://{host}{url.path.rstrip('/')}"
+    return public, (user, password) if login else None, dict(parse_qsl(url.query))
 
 
 def _estimate_tokens(text: str) -> int:

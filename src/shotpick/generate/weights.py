@@ -10,14 +10,13 @@ import transformers
 
 from shotpick.generate.checkpoint import Checkpoint
 from shotpick.generate.fast_layers import use_fast_layers
-from shotpick.generate.hardware import has_gpu
+from shotpick.generate.hardware import has_gpu, use_cpu
 
 logger = logging.getLogger(__name__)
 
 
 def load_network(checkpoint: Checkpoint, precision: str, threads: int | None) -> Any:
-    if threads:
-        torch.set_num_threads(threads)
+    use_cpu(threads)
     kind = transformers.AutoModelForSeq2SeqLM if checkpoint.has_encoder else transformers.AutoModelForCausalLM
     with checkpoint.reading(), _quietly():
         network, report = kind.from_pretrained(
