@@ -25,8 +25,8 @@ format: install
 	$(BIN)/ruff format .
 	$(BIN)/snakefmt Snakefile workflow/rules
 
-.venv/installed: envs/main.txt pyproject.toml
+.venv/installed: envs/main.txt envs/dev.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Needs Python 3.11+: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint envs/main.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint envs/main.txt --constraint envs/dev.txt --editable '.[dev]'
 	touch $@

@@ -49,6 +49,22 @@ rule fetch_model:
         RUN_SCRIPT
 
 
+rule fetch_encoder:
+    """Fetch a sentence encoder."""
+    output:
+        directory(stage.fetch_encoder.output),
+    log:
+        stage.fetch_encoder.log,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        order=stage.fetch_encoder.order,
+        code=stage.fetch_encoder.code,
+    shell:
+        RUN_SCRIPT
+
+
 rule fetch_comet:
     """Fetch a COMET checkpoint and its encoder's files."""
     output:

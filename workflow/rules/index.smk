@@ -17,6 +17,7 @@ rule index:
     resources:
         mem_mb=stage.index.scaled(3000, per_megabyte=4),
         runtime=stage.index.scaled(20, per_megabyte=0.1),
+        gpu=stage.index.gpus,
     params:
         order=stage.index.order,
         code=stage.index.code,

@@ -17,6 +17,7 @@ rule select:
     resources:
         mem_mb=stage.select.scaled(3000, per_megabyte=1.5),
         runtime=stage.select.scaled(20, per_megabyte=0.3),
+        gpu=stage.select.gpus,
     params:
         order=stage.select.order,
         code=stage.select.code,

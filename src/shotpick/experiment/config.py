@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from shotpick.corpus.filters import Cleaning
+from shotpick.ctq.network import Training
 from shotpick.generate.backend import Model, Neighbours
 from shotpick.generate.methods import Joining
 from shotpick.generate.system import Method
@@ -64,6 +65,20 @@ class CometConfig(Section):
     name: str
     """A COMET model on the Hugging Face hub, or a local folder."""
     revision: str | None = None
+
+
+class CtqConfig(Section):
+    inputs: str
+    """The corpus whose sentences are translated to make the training data."""
+    candidates: PositiveInt = 100
+    """With how many of BM25's best each of them is tried."""
+    metric: str = "comet20"
+    encoder: str | None = "sentence-transformers/LaBSE"
+    quality: CometConfig | None = CometConfig(name="Unbabel/wmt20-comet-qe-da")
+    perplexity: bool = True
+    language_model: str | None = None
+    """Whose perplexity; by default, the translating model's."""
+    training: Training = Training()
 
 
 class Cell(Section):
@@ -144,6 +159,9 @@ class Config(Section):
     selectors: dict[Name, SelectorConfig] = {}
     templates: dict[Name, Template] = {}
     metrics: dict[Name, CometConfig] = {}
+    ctq: CtqConfig | None = None
     defaults: Settings = {}
     tables: dict[Name, Table] = {}
     figures: dict[Name, Figure] = {}
+    browse: list[str] | None = None
+    """The tables whose sentences the report shows one by one; by default, the first."""

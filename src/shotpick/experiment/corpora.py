@@ -113,7 +113,7 @@ class CorpusPlanner:
         arguments = {"pairs": pairs.job, "source": source, "parser": self._parser(source)}
         return self.sharded("parse", wildcards, self._config.shards if pairs.is_pool else 1, **arguments)
 
-    def index(self, pool: Pairs, kind: str) -> Job:
+    def index(self, pool: Pairs, kind: str, **models: Job) -> Job:
         arguments: dict[str, Any] = {"kind": kind, "pairs": [pool.job], "source": pool.direction.source}
         if kind == TREE_INDEX:
             arguments |= {"trees": self.trees(pool), "max_terms": self._config.max_terms}
@@ -122,7 +122,7 @@ class CorpusPlanner:
             "direction": pool.direction,
             "kind": slug(kind) if ":" in kind else kind,
         }
-        return self._jobs.add("index", wildcards, **arguments)
+        return self._jobs.add("index", wildcards, **arguments, **models)
 
     def sharded(self, stage: str, wildcards: dict[str, Any], shards: int, **arguments: Any) -> list[Job]:
         return [

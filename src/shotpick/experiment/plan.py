@@ -10,6 +10,7 @@ from shotpick.experiment.config import Cell, Config, Figure, Grid, Settings, Tab
 from shotpick.experiment.corpora import CorpusPlanner, entry
 from shotpick.experiment.grids import cells, lines, split_label
 from shotpick.experiment.jobs import Job, Jobs, Local
+from shotpick.experiment.report import plan_report
 from shotpick.experiment.systems import SystemPlanner, direction_of, examples_in
 from shotpick.report.measures import MEASURES
 from shotpick.validation import validated
@@ -30,6 +31,8 @@ class Plan:
         for name, figure in self.config.figures.items():
             with _inside(f"figures.{name}"):
                 self._add_figure(name, figure)
+        with _inside("browse"):
+            self.report = plan_report(self.jobs, self.targets, self.config.browse)
 
     def _add_table(self, name: str, table: Table) -> None:
         job = self.jobs.add("table", {"name": name}, grid=self._grid(table), average_column=table.average)

@@ -14,7 +14,8 @@ from shotpick.experiment.fingerprint import code_digest
 from shotpick.experiment.jobs import Job
 from shotpick.experiment.plan import Plan
 
-FETCHING = ("download", "fetch_parser", "fetch_model", "fetch_comet")
+FETCHING = ("download", "fetch_parser", "fetch_model", "fetch_encoder", "fetch_comet")
+BRINGING_MODELS = ("fetch_model", "fetch_encoder", "fetch_comet", "ctq_train")
 
 
 def load_stages(config: dict[str, Any], scripts: Path) -> tuple[Plan, SimpleNamespace]:
@@ -59,7 +60,7 @@ class Stage:
 
     def gpus(self, wildcards: Any) -> int:
         """One for a job that loads a model."""
-        return int(any(job.stage in ("fetch_model", "fetch_comet") for job in self.job(wildcards).needs()))
+        return int(any(job.stage in BRINGING_MODELS for job in self.job(wildcards).needs()))
 
     def scaled(self, base: float, per_megabyte: float) -> Callable[..., int]:
         """A resource that follows the size of the job's input, and grows with each retry."""

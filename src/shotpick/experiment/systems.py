@@ -1,5 +1,6 @@
 """Planning the jobs behind a cell: selection, generation and scoring."""
 
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from shotpick.errors import ShotpickError
 from shotpick.experiment.config import Cell, CometConfig, Config, SelectorConfig
 from shotpick.experiment.corpora import CorpusPlanner, Direction, Pairs, entry, slug
+from shotpick.experiment.ctq import plan_scorer
 from shotpick.experiment.fingerprint import module_digest
 from shotpick.experiment.jobs import Job, Jobs, Local
 from shotpick.generate.backend import Model
@@ -14,8 +16,9 @@ from shotpick.generate.system import System
 from shotpick.prompts.template import Template, built_in_templates
 from shotpick.score.comet import PUBLISHED
 from shotpick.score.surface import SURFACE_METRICS
+from shotpick.select.embedding import Embedding
 from shotpick.select.examples import ensemble_members
-from shotpick.select.registry import make_selector
+from shotpick.select.registry import ELSEWHERE, make_selector
 from shotpick.select.selector import TREE_INDEX
 from shotpick.select.syntactic import Polynomial
 
@@ -36,7 +39,7 @@ class SystemPlanner:
         self._config = config
         self._jobs = jobs
         self._corpora = corpora
-        self._store = jobs.results / "store"
+        self.store = jobs.results / "store"
         self._comets = {name: CometConfig(name=model) for name, model in PUBLISHED.items()} | config.metrics
 
     def pool(self, cell: Cell) -> Pairs:
@@ -65,19 +68,25 @@ class SystemPlanner:
             raise ShotpickError(
                 f"k is {cell.k}, but selectors rank only {self._config.depth}. Raise `depth`."
             )
-        return [self._selection(cell, name) for name in ensemble_members(cell.selector)]
+        return [
+            self.selection(
+                cell, name, self._config.selectors.get(name) or SelectorConfig(type=name), self._config.depth
+            )
+            for name in ensemble_members(cell.selector)
+        ]
 
-    def generation(self, cell: Cell) -> Job:
-        test, system = self.test(cell), self._system(cell)
+    def generation(self, cell: Cell, test: Pairs | None = None, selections: list[Job] | None = None) -> Job:
+        """By default on the cell's own test set, with its own selector's examples."""
+        test, system = test or self.test(cell), self._system(cell)
         direction = test.direction
         arguments: dict[str, Any] = {}
         name: list[str | None] = [None if cell.method == "prompt" else cell.method]
         if cell.method != "copy":
-            arguments |= self._runnable(cell.model, direction)
+            arguments |= self.runnable(cell.model, direction)
             name += [cell.model, cell.template if system.template else None]
         if system.k:
-            arguments |= {"pool": self.pool(cell).job, "selections": self.selections(cell)}
-            name += [cell.pool, cell.selector, f"k{system.k}"]
+            arguments |= {"pool": self.pool(cell).job, "selections": selections or self.selections(cell)}
+            name += [cell.pool, None if selections else cell.selector, f"k{system.k}"]
         if cell.method == "prompt" and cell.threshold is not None:
             plain = cell.model_copy(update={"method": "nmt", "model": cell.fallback, "max_new_tokens": None})
             arguments["fallback"] = self.generation(plain)
@@ -92,32 +101,26 @@ class SystemPlanner:
             system=system,
             test=test.job,
             source=direction.source,
-            store=self._store,
+            store=self.store,
             **arguments,
         )
 
-    def scores(self, cell: Cell) -> Job:
-        generated, test = self.generation(cell), self.test(cell)
-        arguments = {}
-        if comet := entry(dict.fromkeys(SURFACE_METRICS) | self._comets, cell.metric, "metric"):
-            arguments = self.comet(comet)
+    def scores(self, cell: Cell, generated: Job | None = None) -> Job:
+        generated = generated or self.generation(cell)
+        *_, test, direction, _ = generated.output.parts
+        comet = entry(dict.fromkeys(SURFACE_METRICS) | self._comets, cell.metric, "metric")
         return self._jobs.add(
             "score",
-            {
-                "test": test.name,
-                "direction": test.direction,
-                "system": generated.output.stem,
-                "metric": cell.metric,
-            },
+            {"test": test, "direction": direction, "system": generated.output.stem, "metric": cell.metric},
             generated=generated,
             metric=cell.metric,
-            target=test.direction.target,
-            store=self._store,
-            **arguments,
+            target=direction_of(cell).target,
+            store=self.store,
+            **(self.comet(comet) if comet else {}),
         )
 
     def comet(self, model: CometConfig) -> dict[str, Job]:
-        fetched = self._fetch("fetch_comet", model.name, model.revision)
+        fetched = self.fetch("fetch_comet", model.name, model.revision)
         return {"comet": fetched, "environment": self._jobs.add("comet_environment", {})}
 
     def _system(self, cell: Cell) -> System:
@@ -140,14 +143,20 @@ class SystemPlanner:
             system, template=template, order=order, distinct=cell.distinct, threshold=cell.threshold
         )
 
-    def _selection(self, cell: Cell, name: str) -> Job:
-        described = self._config.selectors.get(name) or SelectorConfig(type=name)
+    def selection(self, cell: Cell, name: str, described: SelectorConfig, depth: int) -> Job:
         selector = make_selector(described.type, described.options)
         pool, test = self.pool(cell), self.test(cell)
         options = dict(described.options)
         if hasattr(selector, "seed"):
             options["seed"] = cell.seed
             name += f".seed{cell.seed}"
+        if described.type == "ctq" and "scorer" not in options:
+            options["scorer"] = plan_scorer(self, self._jobs, self._config.ctq, cell)
+            name += f".{options['scorer'].output.name}"
+        models = {}
+        if isinstance(selector, Embedding):
+            models["encoder"] = self.fetch("fetch_encoder", selector.encoder, None)
+        module, is_class, _ = ELSEWHERE.get(described.type, described.type).partition(":")
         uses_trees = TREE_INDEX in selector.indexes
         if uses_trees and self._corpora.has_given_trees(pool) != self._corpora.has_given_trees(test):
             raise ShotpickError(
@@ -155,17 +164,17 @@ class SystemPlanner:
                 "cannot be compared. Give both as CoNLL-U, or neither."
             )
         wildcards = {"pool": pool.name, "test": test.name, "direction": test.direction}
-        wildcards["selector"] = slug(name) if ":" in name else name
+        wildcards["selector"] = name if re.fullmatch(r"[\w.-]+", name) else slug(name)
         arguments = {
             "selector": described.type,
             "options": options,
             "pool": pool.job,
-            "indexes": {kind: self._corpora.index(pool, kind) for kind in selector.indexes},
+            "indexes": {kind: self._corpora.index(pool, kind, **models) for kind in selector.indexes},
             "test": test.job,
             "trees": self._corpora.trees(test) if uses_trees else [],
             "source": test.direction.source,
-            "depth": self._config.depth,
-            "own_code": module_digest(described.type.partition(":")[0]) if ":" in described.type else None,
+            "depth": depth,
+            "own_code": module_digest(module) if is_class else None,
         }
         if self._config.shards > 1 and isinstance(selector, Polynomial):
             shards = self._corpora.sharded("select_shard", wildcards, self._config.shards, **arguments)
@@ -175,16 +184,16 @@ class SystemPlanner:
     def _datastore(self, cell: Cell) -> Job:
         pool = self.pool(cell)
         wildcards = {"corpus": pool.name, "direction": pool.direction, "model": cell.model}
-        runnable = self._runnable(cell.model, pool.direction)
+        runnable = self.runnable(cell.model, pool.direction)
         return self._jobs.add("datastore", wildcards, pool=pool.job, source=pool.direction.source, **runnable)
 
-    def _runnable(self, name: str | None, direction: Direction) -> dict[str, Any]:
+    def runnable(self, name: str | None, direction: Direction) -> dict[str, Any]:
         model = self.model(name, direction)
         if model.base_url:
             return {"model": model}
-        return {"model": model, "weights": self._fetch("fetch_model", model.name, model.revision)}
+        return {"model": model, "weights": self.fetch("fetch_model", model.name, model.revision)}
 
-    def _fetch(self, stage: str, name: str, revision: str | None) -> Job:
+    def fetch(self, stage: str, name: str, revision: str | None) -> Job:
         folder = Path(name).expanduser()
         wildcards = {"name": slug(folder.name, name, revision)}
         return self._jobs.add(

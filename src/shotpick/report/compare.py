@@ -10,7 +10,7 @@ from shotpick.report.markup import NUMBER, write_csv
 
 def compare_with_published(table: Path, published: Path, output: Path) -> None:
     """One line for each cell that we measured. Rows and columns are matched by their labels."""
-    label_columns = facts_of(table)["label_columns"]
+    label_columns = facts_of(table)["sheet"]["label_columns"]
     header, ours = _cells(table, label_columns)
     _, theirs = _cells(published, label_columns)
     lines = [[*header[:label_columns], "column", "published (quoted)", "ours", "difference"]]

@@ -14,9 +14,8 @@ from shotpick.errors import ShotpickError
 from shotpick.files import read_json, read_json_lines
 from shotpick.generate.methods import MACHINE_MADE
 from shotpick.provenance import facts_of
-from shotpick.score.comet import Comet
+from shotpick.score.aggregate import corpus_scorer
 from shotpick.score.significance import Estimate
-from shotpick.score.surface import SURFACE_METRICS
 
 NOWHERE = Path()
 
@@ -63,10 +62,7 @@ def _estimate(scored: Path, metric: str, target: str, excluded: Path | None) -> 
     )
     if not len(statistics):
         raise ShotpickError(f"Every test sentence stands in the pool ({excluded}). Unset `exclude_overlap`.")
-    corpus_score = (
-        SURFACE_METRICS[metric](target).corpus_score if metric in SURFACE_METRICS else Comet.corpus_score
-    )
-    return Estimate.of(statistics, corpus_score)
+    return Estimate.of(statistics, corpus_scorer(metric, target))
 
 
 def memory_share(part: Part) -> float:

@@ -27,7 +27,7 @@ def write_table(grid: Grid, average_column: bool, output: Path) -> dict[str, Any
     write_text(output.with_suffix(".tex"), as_latex(sheet))
     body = [[*row.labels, *map(str, measured)] for row, measured in zip(grid.rows, values, strict=True)]
     write_csv(output, [sheet.header, *body])
-    return {"about": grid.about(), "label_columns": len(grid.header)}
+    return {"about": grid.about(), "sheet": sheet._asdict()}
 
 
 def measure_grid(grid: Grid, average_column: bool) -> tuple[list[str], list[list[Value]]]:

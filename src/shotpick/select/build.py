@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from shotpick.arrays import load_arrays
 from shotpick.corpus.pairs import PairTable
+from shotpick.select.embedding_index import KIND_PREFIX, build_embedding_index
 from shotpick.select.polynomial_index import build_polynomial_index
 from shotpick.select.selector import TREE_INDEX
 from shotpick.select.word_index import build_word_index
@@ -20,11 +22,17 @@ def build_index(
     threads: int,
     trees: Sequence[Path] = (),
     max_terms: int = 1_000_000,
+    encoder: str | None = None,
 ) -> dict[str, Any]:
-    """Index the source side of `pairs`, and return the index's facts. Only TREE_INDEX needs `trees`."""
+    """Index the source side of `pairs`, and return the index's facts.
+
+    Only TREE_INDEX needs `trees`. `encoder` is a local copy of the one that an embedding kind names.
+    """
     pool = PairTable(pairs, source)
     if kind == TREE_INDEX:
         build_polynomial_index(Trees.read(*trees), output, max_terms, threads)
+    elif kind.startswith(KIND_PREFIX):
+        build_embedding_index(pool, encoder or unquote(kind.removeprefix(KIND_PREFIX)), output)
     else:
         build_word_index(kind, pool.sources(), len(pool), source, output, threads)
     return load_arrays(output)[1]

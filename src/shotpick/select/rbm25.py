@@ -14,6 +14,8 @@ from shotpick.select.sentences import Sentences, sentence
 from shotpick.select.word_index import WordIndex
 
 ORDERS = 4
+TIE = 1e-9
+"""Scores this close differ only by the order in which their weights were added."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def _cover(counts: np.ndarray, depth: int, decay: float, threshold: float) -> Hi
     for turn in range(len(picks)):
         for candidate in np.flatnonzero(unused):
             score = _recall(weights, counts[candidate])
-            if score > scores[turn]:
+            if score > scores[turn] + TIE:
                 picks[turn], scores[turn] = candidate, score
         if scores[turn] < threshold:
             return picks[:turn], scores[:turn]

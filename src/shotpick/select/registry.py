@@ -7,10 +7,12 @@ from typing import Any
 
 from shotpick.errors import ShotpickError
 from shotpick.select.bm25 import BM25, Lucene
+from shotpick.select.embedding import Embedding
 from shotpick.select.fms import FMS
 from shotpick.select.fuzzy import Fuzzy
 from shotpick.select.random import Random
 from shotpick.select.rbm25 import RBM25
+from shotpick.select.scoi import SCOI
 from shotpick.select.selector import Selector
 from shotpick.select.syntactic import PathPolynomial, Polynomial
 
@@ -24,21 +26,29 @@ SELECTORS: dict[str, Callable[..., Selector]] = {
     "path-polynomial": PathPolynomial,
     "fms": FMS,
     "fuzzy": Fuzzy,
+    "scoi": SCOI,
+    "embedding": Embedding,
 }
+# CTQScorer draws on generation and scoring, so it lives after them and comes in as a user's class does.
+ELSEWHERE = {"ctq": "shotpick.ctq.selector:CTQ"}
 
 
 def make_selector(name: str, options: Mapping[str, Any] | None = None) -> Selector:
-    """`name` is one of ours, or `package.module:Class`."""
+    """`name` is one of ours, or `package.module:Class`. In `NAME=TEXT`, the text is its first option."""
+    name, *first_option = name.split("=", 1)
+    if first_option and name not in ("ctq", "embedding") and ":" not in name:
+        raise ShotpickError(f"The selector '{name}' takes nothing after =. Remove that.")
+    name = ELSEWHERE.get(name, name)
     try:
         make = resolve_name(name) if ":" in name else SELECTORS[name]
     except KeyError:
-        known = ", ".join(SELECTORS)
+        known = ", ".join([*SELECTORS, *ELSEWHERE])
         raise ShotpickError(
             f"There is no selector '{name}'. Choose from {known}, or join some with +."
         ) from None
     except (ImportError, AttributeError, ValueError) as error:
         raise ShotpickError(f"Cannot import the selector '{name}' ({error}). Install its package.") from error
     try:
-        return make(**options or {})
+        return make(*first_option, **options or {})
     except TypeError as error:
         raise ShotpickError(f"The selector '{name}' has other options ({error}). Correct them.") from error

@@ -1,0 +1,60 @@
+"""Planning CTQScorer's training, which runs the ordinary generation and scoring on its trials."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from shotpick.errors import ShotpickError
+from shotpick.experiment.config import Cell, CtqConfig, SelectorConfig
+from shotpick.experiment.corpora import slug
+from shotpick.experiment.jobs import Job, Jobs
+
+if TYPE_CHECKING:
+    from shotpick.experiment.systems import SystemPlanner
+
+
+def plan_scorer(systems: "SystemPlanner", jobs: Jobs, ctq: CtqConfig | None, cell: Cell) -> Job:
+    if ctq is None:
+        raise ShotpickError("The selector ctq is trained first. Add a section `ctq` that says on what.")
+    if ctq.inputs == (cell.test or cell.pool):
+        raise ShotpickError(f"ctq would be trained on its test set, '{ctq.inputs}'. Give it other `inputs`.")
+    one_shot = {"test": ctq.inputs, "method": "prompt", "k": 1, "metric": ctq.metric, "threshold": None}
+    trial = cell.model_copy(update=one_shot | {"distinct": True})
+    pool, inputs = systems.pool(trial), systems.test(trial)
+    source = pool.direction.source
+    shortlists = systems.selection(
+        trial, f"bm25.top{ctq.candidates}", SelectorConfig(type="bm25"), ctq.candidates
+    )
+
+    place = {"pool": pool.name, "direction": pool.direction}
+    trials = jobs.add("ctq_trials", place, inputs=inputs.job, shortlists=shortlists, source=source)
+    candidates = jobs.add("ctq_candidates", place, shortlists=shortlists)
+    as_test_set = replace(inputs, name=f"{inputs.name}.ctq", job=trials)
+    generated = systems.generation(trial, as_test_set, [candidates])
+
+    models: dict[str, Any] = {"store": systems.store}
+    if ctq.encoder:
+        models["encoder"] = systems.fetch("fetch_encoder", ctq.encoder, None)
+    if ctq.quality:
+        models |= systems.comet(ctq.quality)
+    if ctq.perplexity:
+        models |= systems.runnable(ctq.language_model or cell.model, pool.direction)
+        if models["model"].base_url:
+            raise ShotpickError("Perplexity needs a local model. Set `ctq.language_model`.")
+    features = jobs.add(
+        "ctq_features",
+        place | {"name": slug(ctq.language_model or cell.model or "")},
+        models=models,
+        trials=trials,
+        candidates=candidates,
+        pool=pool.job,
+        source=source,
+    )
+    return jobs.add(
+        "ctq_train",
+        place | {"name": generated.output.stem},
+        features=features,
+        scored=systems.scores(trial, generated),
+        metric=ctq.metric,
+        target=pool.direction.target,
+        training=ctq.training,
+    )

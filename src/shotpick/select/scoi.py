@@ -1,0 +1,77 @@
+"""SCOI (Tang et al. 2024): pick from BM25's best, in turns for syntax and for words still uncovered."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from shotpick.corpus.languages import base_language
+from shotpick.corpus.tokenizers import word_tokenizer
+from shotpick.parallel import map_in_threads
+from shotpick.select.bm25 import search_bm25
+from shotpick.select.polynomial_index import load_pool
+from shotpick.select.ranking import Ranking
+from shotpick.select.selector import TREE_INDEX, Search, Selector
+from shotpick.syntax.paths import path_vectors
+from shotpick.syntax.trees import Trees
+
+GAIN = 1e-12
+"""Less than this is rounding, not a gain."""
+
+
+@dataclass(frozen=True)
+class SCOI(Selector):
+    candidates: int = 100
+
+    indexes = ("bm25", TREE_INDEX)
+
+    def rank(self, search: Search, depth: int) -> list[Ranking]:
+        from sacremoses import MosesPunctNormalizer
+
+        assert search.trees is not None
+        pool, inputs, _ = load_pool(search.indexes[TREE_INDEX], search.trees)
+        pool_trees = Trees(pool.offsets, pool.heads, pool.labels, inputs.label_names)
+        label_ids = {name: label for label, name in enumerate(inputs.label_names)}
+        shortlists = [ids.tolist() for ids, _ in search_bm25(search, "bm25", max(self.candidates, depth))]
+
+        split = word_tokenizer(search.pool.source)
+        normalize = MosesPunctNormalizer(base_language(search.pool.source)).normalize
+        pairs = search.pool.take(id_ for shortlist in shortlists for id_ in shortlist)
+        pool_words = {id_: set(split(normalize(pair.source))) for id_, pair in pairs.items()}
+        input_words = [set(split(normalize(text))) or {""} for text in search.inputs]
+
+        def rerank(position: int) -> Ranking:
+            ids = shortlists[position]
+            wanted = path_vectors(inputs[position], label_ids)
+            syntax = np.array([_closeness(wanted, path_vectors(pool_trees[id_], label_ids)) for id_ in ids])
+            words = np.array(
+                [[word in pool_words[id_] for word in input_words[position]] for id_ in ids], float
+            )
+            return Ranking.of((ids[pick], score) for pick, score in alternate((syntax, words), depth))
+
+        return map_in_threads(rerank, range(len(shortlists)), search.threads, "Covering")
+
+
+def _closeness(wanted: np.ndarray, offered: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.abs(wanted[:, None] - offered[None]).sum(axis=2).min(axis=1))
+
+
+def alternate(kinds: tuple[np.ndarray, ...], depth: int) -> list[tuple[int, float]]:
+    """Each kind is a matrix of how well each candidate covers each element of the input.
+
+    Returns the picks, each with the coverage that it brought its working set to.
+    """
+    picks: dict[int, float] = {}
+    working: list[int] = []
+    records = [-np.inf] * len(kinds)
+    while len(picks) < min(depth, len(kinds[0])):
+        turn = len(picks) % len(kinds)
+        covered = kinds[turn][working].max(axis=0, initial=0)
+        coverage = np.maximum(kinds[turn], covered).mean(axis=1)
+        coverage[list(picks)] = -np.inf
+        best = int(np.argmax(coverage > coverage.max() - GAIN))
+        if coverage[best] > records[turn] + GAIN:
+            picks[best] = records[turn] = coverage[best]
+            working.append(best)
+        else:
+            working, records[turn] = [], -np.inf
+    return list(picks.items())
