@@ -5,6 +5,8 @@ from support import oracles
 from support.pools import random_sentences, rankings
 from support.shared import shared_lines, shared_pairs
 
+from shotpick.corpus.tokenizers import word_tokenizer
+
 POOL = [
     "the cat sat on the mat",
     "the cat sat on the rug",
@@ -54,4 +56,7 @@ def test_chinese_is_segmented_first():
         "r-bm25", ["今天下雨了", "请先关闭电源再取下盖子", "他喜欢猫"], ["请先关闭电源再打开盖子"], 1, "zh"
     )
     assert found[0].ids == [1]
-    assert found[0].scores[0] > 40
+    segmented = [
+        " ".join(word_tokenizer("zh")(text)) for text in ("请先关闭电源再打开盖子", "请先关闭电源再取下盖子")
+    ]
+    assert found[0].scores == pytest.approx([oracles.r_bm25(segmented[0], segmented[1:], 1)[0][1]])

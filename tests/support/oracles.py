@@ -66,9 +66,10 @@ def r_bm25(query, candidates, depth):
     unused = dict(enumerate(map(ngrams, candidates)))
     picks = []
     while unused and len(picks) < depth:
-        position = max(unused, key=lambda candidate: recall(unused[candidate]))
-        if (score := recall(unused[position])) < 1:
+        scores = {candidate: recall(counts) for candidate, counts in unused.items()}
+        if (score := max(scores.values())) < 1:
             break
+        position = next(candidate for candidate in scores if math.isclose(scores[candidate], score))
         picks.append((position, score))
         for order, found in zip(weights, unused.pop(position), strict=True):
             for gram in order.keys() & found.keys():
