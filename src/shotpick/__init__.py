@@ -6,15 +6,18 @@ from typing import TYPE_CHECKING, Any
 from shotpick.errors import ShotpickError
 
 if TYPE_CHECKING:
-    from shotpick.api.indexing import add, index
+    from shotpick.api.indexing import add, export, index, info
     from shotpick.api.scoring import score
     from shotpick.api.selecting import select
-    from shotpick.api.translating import translate
+    from shotpick.api.translating import analyze, translate
 
-__all__ = ["ShotpickError", "add", "index", "score", "select", "translate"]
+__all__ = ["ShotpickError", "add", "analyze", "export", "index", "info", "score", "select", "translate"]
 _MODULES = {
     "add": "indexing",
+    "analyze": "translating",
+    "export": "indexing",
     "index": "indexing",
+    "info": "indexing",
     "score": "scoring",
     "select": "selecting",
     "translate": "translating",

@@ -1,9 +1,15 @@
-"""Making a memory, and adding to it."""
+"""Making a memory, adding to it, and looking inside."""
 
+import sys
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from shotpick.api.arguments import PathName, data_files
+from shotpick.corpus.datafile import DataFile
+from shotpick.errors import ShotpickError
 from shotpick.memory.folder import Memory, add_to_memory, create_memory
 from shotpick.parallel import available_cores
 
@@ -34,6 +40,35 @@ def add(
 ) -> Memory:
     """Add pairs to a memory. Their ids follow the old ones."""
     return add_to_memory(opened(memory).folder, data_files(files), threads or available_cores())
+
+
+def export(memory: Memory | PathName, output: PathName | None = None, *, overwrite: bool = False) -> int:
+    """Write all pairs as TMX 1.4, by default to standard output, and return their number."""
+    from shotpick.corpus.tmx import tmx_lines
+    from shotpick.localize.output import Output
+
+    memory = opened(memory)
+    lines = tmx_lines(memory.pairs(), memory.source, memory.target)
+    if output is None:
+        sys.stdout.writelines(lines)
+    elif DataFile(Path(output)).suffix in (".tmx", ".xml", ""):
+        Output(Path(output), memory, "export", overwrite).write(map(str.encode, lines))
+    else:
+        raise ShotpickError(f"An export is TMX, which {output} would not suggest. End its name with .tmx.")
+    return len(memory)
+
+
+def info(memory: Memory | PathName) -> dict[str, Any]:
+    """What a memory holds: its languages, its pairs, and what each import stored and skipped."""
+    memory = opened(memory)
+    skipped = sum((Counter(part.skipped) for part in memory.parts), Counter[str]())
+    return {
+        "source": memory.source,
+        "target": memory.target,
+        "pairs": len(memory),
+        "skipped": dict(skipped),
+        "parts": list(map(asdict, memory.parts)),
+    }
 
 
 def opened(memory: Memory | PathName) -> Memory:

@@ -32,7 +32,7 @@ def score(
     source: Texts | None = None,
     metrics: Sequence[str] = ("bleu", "chrf"),
 ) -> list[Score]:
-    """Corpus scores. A metric is bleu, chrf, multi-bleu, comet20, comet22, or a COMET model's name or folder."""
+    """Corpus scores. A metric is bleu, chrf, multi-bleu, comet20, comet22, or any COMET model."""
     language = language_tag(tgt)
     given = [texts for texts in (hypotheses, ref, source) if texts is not None]
     sides = list(map(segments_of, given))

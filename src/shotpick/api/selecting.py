@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from shotpick.api.arguments import PathName, Texts, file_of, segments_of
+from shotpick.api.arguments import PathName, Texts, file_of, given_trees, segments_of
 from shotpick.api.indexing import opened
+from shotpick.localize.documents import is_document, open_document
 from shotpick.memory.folder import Memory
 from shotpick.memory.search import find_examples
 from shotpick.parallel import available_cores
 from shotpick.select.examples import Example
-from shotpick.syntax.conllu import read_given_trees
-from shotpick.syntax.trees import Trees
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,11 @@ def select(
     *,
     threads: int | None = None,
 ) -> list[Selection]:
-    """The k best examples for each input, best first."""
+    """The k best examples for each input, best first. Of PO and XLIFF, the untranslated segments count."""
     memory = opened(memory)
-    texts = segments_of(inputs)
-    file = file_of(inputs)
-    trees = Trees.pack(list(read_given_trees(file))) if file and file.suffix == ".conllu" else None
-    examples = find_examples(memory, texts, selector, k, threads or available_cores(), trees)
+    if (file := file_of(inputs)) and is_document(file):
+        texts = [segment.plain for segment in open_document(file, memory.source, memory.target).segments]
+    else:
+        texts = segments_of(inputs)
+    examples = find_examples(memory, texts, selector, k, threads or available_cores(), given_trees(inputs))
     return list(map(Selection, texts, examples))

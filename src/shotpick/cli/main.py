@@ -6,6 +6,7 @@ import sys
 import typer
 
 from shotpick.cli import memories, scoring, translating
+from shotpick.cli.terminal import visible
 from shotpick.errors import ShotpickError
 
 app = typer.Typer(
@@ -15,7 +16,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (memories.index, memories.add, translating.select, translating.translate, scoring.score):
+for command in (
+    memories.index,
+    memories.add,
+    memories.info,
+    memories.export,
+    translating.select,
+    translating.analyze,
+    translating.translate,
+    scoring.score,
+):
     app.command(no_args_is_help=True)(command)
 
 
@@ -26,4 +36,4 @@ def main() -> None:
     try:
         app()
     except (ShotpickError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(visible(f"Error: {error}"))

@@ -1,4 +1,4 @@
-"""Commands that make and change a memory."""
+"""Commands that make, change and describe a memory."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import shotpick
-from shotpick.cli.options import CorpusFiles, MemoryFolder, Target, Threads
+from shotpick.cli.options import CorpusFiles, MemoryFolder, OutputFile, Overwrite, Target, Threads
+from shotpick.cli.terminal import tell, visible
+from shotpick.files import json_line
 
 if TYPE_CHECKING:
     from shotpick.memory.folder import Memory
@@ -33,7 +35,28 @@ def add(memory: MemoryFolder, files: CorpusFiles, threads: Threads = None) -> No
     _report(shotpick.add(memory, files, threads=threads))
 
 
+def export(memory: MemoryFolder, output: OutputFile = None, overwrite: Overwrite = False) -> None:
+    """Write a memory as TMX."""
+    tell(f"Exported {shotpick.export(memory, output, overwrite=overwrite):,} pairs.")
+
+
+def info(
+    memory: MemoryFolder, json: Annotated[bool, Option("--json", help="Print one line of JSON.")] = False
+) -> None:
+    """Tell what a memory holds."""
+    facts = shotpick.info(memory)
+    if json:
+        sys.stdout.write(json_line(facts))
+        return
+    print(f"{facts['pairs']:,} pairs from {facts['source']} to {facts['target']}")
+    for part in facts["parts"]:
+        print(visible(f"  {' + '.join(part['files'])}: {part['pairs']:,} pairs; {_skipped(part['skipped'])}"))
+
+
 def _report(memory: "Memory") -> None:
     part = memory.parts[-1]
-    skipped = ", ".join(f"{count:,} {reason}" for reason, count in part.skipped.items())
-    print(f"Stored {part.pairs:,} pairs in {memory.folder}; skipped {skipped or 'none'}.", file=sys.stderr)
+    tell(f"Stored {part.pairs:,} pairs in {memory.folder}; {_skipped(part.skipped)}.")
+
+
+def _skipped(counts: dict[str, int]) -> str:
+    return f"skipped {', '.join(f'{count:,} {reason}' for reason, count in counts.items()) or 'none'}"

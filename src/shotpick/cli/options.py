@@ -8,10 +8,13 @@ from typer import Argument, Option
 MemoryFolder = Annotated[Path, Argument(metavar="DIR", help="A memory made by `index`.")]
 CorpusFiles = Annotated[
     list[Path],
-    Argument(metavar="FILE [FILE]", help="One bilingual file, or two aligned files, source first."),
+    Argument(
+        metavar="FILE [FILE]",
+        help="TMX, XLIFF, PO, MO, CSV, TSV, xlsx or a zip of them; or two aligned files, source first.",
+    ),
 ]
 Input = Annotated[
-    Path, Argument(metavar="INPUT", help="One segment a line, or CoNLL-U; - is standard input.")
+    Path, Argument(metavar="INPUT", help="PO, XLIFF, CoNLL-U or one segment a line; - is standard input.")
 ]
 Target = Annotated[str, Option(help="The target language, such as en or pt-BR.")]
 Selector = Annotated[
@@ -20,5 +23,10 @@ Selector = Annotated[
         help="fuzzy, fms, bm25, lucene, r-bm25, polynomial, scoi, embedding, random, or several joined by +."
     ),
 ]
+OutputFile = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="Where to write.", show_default="standard output"),
+]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output file, whatever it holds.")]
 K = Annotated[int, Option("-k", min=0, help="How many examples.")]
 Threads = Annotated[int | None, Option(min=1, help="How many cores to use.", show_default="all")]

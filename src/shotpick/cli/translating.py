@@ -1,33 +1,70 @@
 """Commands that use a memory."""
 
 import sys
+from collections import Counter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 import shotpick
-from shotpick.cli.options import Input, K, MemoryFolder, Selector, Threads
+from shotpick.cli.options import Input, K, MemoryFolder, OutputFile, Overwrite, Selector, Threads
+from shotpick.cli.terminal import print_bands, print_data, tell, visible
 from shotpick.files import json_line
 from shotpick.generate.backend import Model
 
+if TYPE_CHECKING:
+    from shotpick.api.translating import Results
+
 
 def select(
-    memory: MemoryFolder, inputs: Input, selector: Selector = "fuzzy", k: K = 5, threads: Threads = None
+    memory: MemoryFolder,
+    inputs: Input,
+    selector: Selector = "fuzzy",
+    k: K = 5,
+    table: Annotated[
+        bool | None,
+        Option(
+            "--table/--json",
+            help="A table, or a line of JSON an input.",
+            show_default="a table on a terminal",
+        ),
+    ] = None,
+    threads: Threads = None,
 ) -> None:
-    """Print each input's best examples, as one line of JSON."""
-    for selection in shotpick.select(memory, inputs, selector, k, threads=threads):
-        sys.stdout.write(json_line(selection.as_json()))
+    """Print each input's best examples."""
+    selections = shotpick.select(memory, inputs, selector, k, threads=threads)
+    if table or (table is None and sys.stdout.isatty()):
+        from shotpick.cli.selection_table import print_tables
+
+        print_tables(selections, is_fuzzy=selector == "fuzzy")
+    else:
+        sys.stdout.writelines(json_line(selection.as_json()) for selection in selections)
+
+
+def analyze(memory: MemoryFolder, inputs: Input, threads: Threads = None) -> None:
+    """Count the segments and words still to translate, by their best match."""
+    print_bands(shotpick.analyze(memory, inputs, threads=threads), sys.stdout)
 
 
 def translate(
     memory: MemoryFolder,
     inputs: Input,
-    model: Annotated[str, Option(help="A model on huggingface.co, in a folder, or on the server.")],
+    model: Annotated[
+        str | None, Option(help="A model on huggingface.co, in a folder, or on the server.")
+    ] = None,
     base_url: Annotated[
         str | None, Option(help="An OpenAI-compatible server; key in OPENAI_API_KEY.")
     ] = None,
-    output: Annotated[Path | None, Option("--output", "-o", show_default="standard output")] = None,
+    output: OutputFile = None,
+    overwrite: Overwrite = False,
+    reuse: Annotated[bool, Option(help="Take exact matches from the memory, without a model.")] = True,
+    glossary: Annotated[
+        Path | None, Option(metavar="FILE", help="Terms to use, in any of a memory's formats.")
+    ] = None,
+    show_prompts: Annotated[
+        bool, Option("--show-prompts", help="Print the prompts, and ask no model.")
+    ] = False,
     selector: Selector = "fuzzy",
     k: K = 5,
     template: Annotated[
@@ -43,12 +80,16 @@ def translate(
     window: Annotated[int | None, Option(min=1, help="The model's context size, in tokens.")] = None,
     threads: Threads = None,
 ) -> None:
-    """Translate with the best examples in the prompt."""
-    translations = shotpick.translate(
+    """Translate text, PO or XLIFF, with the best examples in the prompt."""
+    results = shotpick.translate(
         memory,
         inputs,
-        Model(model, base_url=base_url, chat=chat, window=window),
+        Model(model, base_url=base_url, chat=chat, window=window) if model else None,
         output=output,
+        overwrite=overwrite,
+        reuse=reuse,
+        glossary=glossary,
+        show_prompts=show_prompts,
         selector=selector,
         k=k,
         template=template,
@@ -56,5 +97,33 @@ def translate(
         max_new_tokens=max_new_tokens,
         threads=threads,
     )
-    if output is None:
-        sys.stdout.writelines(f"{translation.text}\n" for translation in translations)
+    if show_prompts:
+        _print_prompts(results)
+    elif output is None:
+        print_data(results.content)
+    _summarize(results, "to generate" if show_prompts else "generated")
+
+
+def _print_prompts(results: "Results") -> None:
+    for result in results:
+        if result.prompt and sys.stdout.isatty():
+            print(visible(f"--- {result.place}, {result.match}% match\n{result.prompt}\n"))
+        elif result.prompt:
+            sys.stdout.write(
+                json_line({"place": result.place, "input": result.source, "prompt": result.prompt})
+            )
+
+
+def _summarize(results: "Results", generated: str) -> None:
+    flagged = [result for result in results if result.flags]
+    for result in flagged:
+        tell(f"{result.place}: {'; '.join(result.notes())}")
+    print_bands(results.bands, sys.stderr)
+    origins = Counter(result.origin for result in results if result.source.strip())
+    withheld = sum(result.rejected is not None for result in results)
+    tell(
+        f"{origins['reused']:,} reused, {origins['generated']:,} {generated}, {origins['copied']:,} copied, "
+        f"{results.kept:,} left as they were; {len(flagged):,} flagged, {withheld:,} of them withheld."
+    )
+    if shortened := sum(result.dropped > 0 for result in results):
+        tell(f"{shortened:,} prompts lost examples, to fit the model's window.")

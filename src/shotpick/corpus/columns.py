@@ -110,9 +110,9 @@ def _label(title: str, source: str, target: str) -> str:
     language = labelled_language(name)
     code = str(language) if language else _names(source, target).get(name.casefold(), "")
     role = ROLE.fullmatch(name)
-    if (code or role) and (inner := _label(detail, source, target)):
-        if role or base_language(inner) == base_language(code):
-            return inner
+    inner = _label(detail, source, target)
+    if inner and (role or (code and base_language(inner) == base_language(code))):
+        return inner
     if role:
         return source if role[1].lower() == "source" else target
     if code and detail:

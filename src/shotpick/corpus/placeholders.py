@@ -1,4 +1,4 @@
-"""Finding what a program will replace or interpret in a text: printf, brace and ICU placeholders, and tags."""
+"""What a program will replace or interpret in a text: printf, brace and ICU placeholders, and tags."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 PRINTF = r"""
     (?!(?<=\d)%[a-zA-Z]{2})  # 10%ige
     %(?:\([\w.-]+\)|\d+\$)?[-+\#0']*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:(?:hh|ll|[hlLzjtq])(?=[a-zA-Z]))?[a-zA-Z@]
-  | %% | %[1-9](?!\d)
+  | %[%<>] | %[1-9](?!\d)
 """
 BRACES = r"""
     \{\{[^{}\n]{1,200}\}\} | \{%[^{}\n]{1,200}%\}
@@ -29,7 +29,7 @@ class Placeholder(NamedTuple):
     start: int
     end: int
     name: str
-    """What a translation must have too. Empty for syntax that differs by language, as plural categories do."""
+    """What a translation must have too. Empty for syntax that differs by language, like `few {`."""
 
 
 def find_placeholders(text: str) -> list[Placeholder]:

@@ -43,7 +43,7 @@ def read_pairs(
         pairs = _read_archive(files[0], source, target, skipped, format)
     elif len(files) == 1:
         pairs = _bilingual_reader(files[0], format)(files[0], source, target, skipped)
-    elif not format and (bilingual := [file for file in files if _holds_both_languages(file)]):
+    elif not format and (bilingual := [file for file in files if holds_both_languages(file)]):
         raise ShotpickError(
             f"{bilingual[0]} holds both languages, so it cannot be aligned with another file. "
             "Index one file, and add the others with `shotpick add`."
@@ -84,7 +84,7 @@ def _bilingual_reader(file: DataFile, format: str | None) -> Reader:
     )
 
 
-def _holds_both_languages(file: DataFile) -> bool:
+def holds_both_languages(file: DataFile) -> bool:
     return file.suffix in ALWAYS_BILINGUAL or file.suffix == ".zip"
 
 

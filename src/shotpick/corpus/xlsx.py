@@ -34,7 +34,7 @@ def read_xlsx(file: DataFile, source: str, target: str, skipped: Counter[str]) -
                 raise
     if not tables and len(sheets) > 1:
         raise ShotpickError(
-            f"No sheet of {file} ({', '.join(sheets)}) has a header that names {source} and {target}. Add one."
+            f"No sheet of {file} ({', '.join(sheets)}) has a header with {source} and {target}. Add one."
         )
     tables = tables or [(unnamed_columns(rows[:HEAD_ROWS]), rows) for rows in sheets.values()]
     skipped.update(["other sheet"] * (len(sheets) - len(tables)))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from shotpick.arrays import require_known_format
@@ -22,6 +22,7 @@ FORMAT = 1
 MANIFEST = "memory.json"
 PAIRS = "pairs.parquet"
 GIVEN_TREES = "trees.parquet"
+PARTS, INDEXES, GENERATIONS, OUTPUTS = "parts", "indexes", "generations", "outputs"
 PART_INDEX = "fuzzy"
 """The index that each part gets at once. The others span the memory, and are built on first need."""
 ROWS_AT_ONCE = 4096
@@ -53,9 +54,12 @@ class Memory:
             )
         try:
             manifest = read_json(folder / MANIFEST)
-            require_known_format(folder, manifest.pop("format"), FORMAT)
-            return cls(folder, **manifest | {"parts": [Part(**part) for part in manifest["parts"]]})
-        except (ValueError, KeyError, TypeError) as error:
+            require_known_format(folder, manifest["format"], FORMAT)
+            parts = [Part(*(part[field.name] for field in fields(Part))) for part in manifest["parts"]]
+            if not parts or not all(part.name.isdecimal() for part in parts):
+                raise ValueError("its parts must be numbered")
+            return cls(folder, manifest["source"], manifest["target"], parts, manifest["parser"])
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ShotpickError(
                 f"{folder / MANIFEST} is damaged ({error}). Index the source again."
             ) from error
@@ -64,7 +68,7 @@ class Memory:
         return sum(part.pairs for part in self.parts)
 
     def part_folder(self, part: Part) -> Path:
-        return self.folder / "parts" / part.name
+        return self.folder / PARTS / part.name
 
     def pair_files(self) -> list[Path]:
         return [self.part_folder(part) / PAIRS for part in self.parts]
@@ -89,7 +93,11 @@ def create_memory(
         _require_free(folder, overwrite)
         with atomic(folder) as scratch:
             empty = Memory(
-                scratch, language_tag(source), language_tag(target), [], parser and str(parser.resolve())
+                scratch,
+                language_tag(source),
+                language_tag(target),
+                [],
+                str(parser.resolve()) if parser else None,
             )
             _add_part(empty, files, threads)
     return Memory.open(folder)
@@ -111,6 +119,12 @@ def _require_free(folder: Path, overwrite: bool) -> None:
         raise ShotpickError(
             f"{folder} already holds a memory. Use `shotpick add`, or replace it with --overwrite."
         )
+    ours = (MANIFEST, PARTS, INDEXES, GENERATIONS, OUTPUTS)
+    for path in folder.iterdir():
+        if path.name not in ours and not path.name.startswith((f".{MANIFEST}", ".DS_Store")):
+            raise ShotpickError(
+                f"{path} is no part of the memory, and would be lost. Move it elsewhere first."
+            )
 
 
 def _add_part(memory: Memory, files: Sequence[DataFile], threads: int) -> None:
@@ -118,7 +132,7 @@ def _add_part(memory: Memory, files: Sequence[DataFile], threads: int) -> None:
     name = f"{len(memory.parts):06}"
     skipped: Counter[str] = Counter()
     has_trees = len(files) == 2 and files[0].suffix == ".conllu"
-    with atomic(memory.folder / "parts" / name) as folder:
+    with atomic(memory.folder / PARTS / name) as folder:
         pairs = _with_progress(read_pairs(files, memory.source, memory.target, skipped))
         count = write_pairs(folder / PAIRS, pairs, memory.source, memory.target)
         require_pairs(count, files, skipped)

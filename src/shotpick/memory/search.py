@@ -2,13 +2,16 @@
 
 import heapq
 import shutil
+from collections import defaultdict
 from itertools import accumulate, islice
 from pathlib import Path
 
-from shotpick.corpus.pairs import PairTable
+import numpy as np
+
+from shotpick.corpus.pairs import Pair, PairTable
 from shotpick.errors import ShotpickError
 from shotpick.files import digest, make_once
-from shotpick.memory.folder import PAIRS, PART_INDEX, Memory
+from shotpick.memory.folder import INDEXES, PAIRS, PART_INDEX, Memory
 from shotpick.select.build import build_index
 from shotpick.select.examples import Example, cut_examples, ensemble_members
 from shotpick.select.fuzzy import Fuzzy
@@ -16,6 +19,8 @@ from shotpick.select.rank import rank
 from shotpick.select.ranking import Ranking
 from shotpick.select.registry import make_selector
 from shotpick.select.selector import TREE_INDEX, Search, Selector
+from shotpick.select.sentences import fingerprints
+from shotpick.select.word_index import WordIndex
 from shotpick.syntax.trees import Trees
 
 
@@ -43,14 +48,31 @@ def find_examples(
     return cut_examples(pairs, members, k)
 
 
+def find_identical(memory: Memory, texts: list[str], threads: int) -> dict[str, list[Pair]]:
+    """All pairs whose source is one of `texts`, in the order of their ids."""
+    wanted = fingerprints(texts)
+    found = defaultdict(list)
+    for folder in map(memory.part_folder, memory.parts):
+        stored = WordIndex(_part_index(memory, folder, threads)).sentences.fingerprints
+        ids = np.flatnonzero(np.isin(stored, wanted)).tolist()
+        for _, pair in sorted(PairTable([folder / PAIRS], memory.source).take(ids).items()):
+            found[pair.source].append(pair)
+    return found
+
+
+def _part_index(memory: Memory, folder: Path, threads: int) -> Path:
+    index = folder / PART_INDEX
+    make_once(index, build_index, PART_INDEX, [folder / PAIRS], memory.source, index, threads)
+    return index
+
+
 def _rank_part_by_part(
     memory: Memory, selector: Selector, texts: list[str], k: int, threads: int
 ) -> list[Ranking]:
     """A fuzzy score does not depend on the rest of the memory, so adding pairs leaves old indexes valid."""
     by_part = []
     for folder in map(memory.part_folder, memory.parts):
-        index = folder / PART_INDEX
-        make_once(index, build_index, PART_INDEX, [folder / PAIRS], memory.source, index, threads)
+        index = _part_index(memory, folder, threads)
         search = Search(PairTable([folder / PAIRS], memory.source), {PART_INDEX: index}, texts, None, threads)
         by_part.append(rank(selector, search, k))
     starts = [0, *accumulate(part.pairs for part in memory.parts)]
@@ -75,7 +97,7 @@ def _whole_index(memory: Memory, kind: str, threads: int) -> Path:
 
         trees = memory_trees(memory, threads)
     name = f"{kind}-{digest([path.name for path in trees])[:8]}" if trees else kind
-    root = memory.folder / "indexes"
+    root = memory.folder / INDEXES
     index = root / f"{len(memory.parts):06}" / name
     if not index.exists():
         for outgrown in root.glob("[0-9]*"):

@@ -49,6 +49,7 @@ def _require_parsers_labels(memory: Memory, trees: Trees, whose: str) -> None:
     parser = _parser(memory)
     if foreign := sorted(set(trees.label_names) - set(read_json(parser / "meta.json")["labels"]["parser"])):
         raise ShotpickError(
-            f"The {whose} trees have labels that {parser_name(parser)} never gives ({', '.join(foreign[:3])}), "
-            "so they cannot be compared with its trees. Give both memory and input as CoNLL-U from one parser."
+            f"The {whose} trees have labels that {parser_name(parser)} never gives "
+            f"({', '.join(foreign[:3])}), so they cannot be compared with its trees. "
+            "Give both memory and input as CoNLL-U from one parser."
         )

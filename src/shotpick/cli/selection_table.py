@@ -1,0 +1,49 @@
+"""An input's examples as a table, with the words marked that differ from the input."""
+
+from collections.abc import Iterable
+
+from rapidfuzz.distance import Levenshtein
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from shotpick.api.selecting import Selection
+from shotpick.cli.terminal import visible
+from shotpick.corpus.tokenizers import MEMORY_TOKEN
+from shotpick.localize.bands import match_percent
+
+EXTRA_STYLE = "bold underline yellow"
+MISSING_MARK = "‸"
+
+
+def print_tables(selections: Iterable[Selection], is_fuzzy: bool) -> None:
+    console = Console()
+    for selection in selections:
+        columns = (Column(name, overflow="fold") for name in ("Source", "Target"))
+        table = Table("Id", "Match" if is_fuzzy else "Score", *columns, box=box.SIMPLE_HEAD)
+        for example in selection.examples:
+            percent = match_percent(example.score, example.source == selection.input)
+            table.add_row(
+                str(example.id),
+                f"{percent}%" if is_fuzzy else f"{example.score:.3f}",
+                marked(visible(example.source), visible(selection.input)),
+                Text(visible(example.target)),
+            )
+        console.print(Text(visible(selection.input), style="bold"), table)
+
+
+def marked(text: str, model: str) -> Text:
+    """`text`, with the words styled that `model` lacks, and a mark where it lacks words of `model`."""
+    tokens, wanted = (
+        [token for token in MEMORY_TOKEN.finditer(side) if not token[0].isspace()] for side in (text, model)
+    )
+    shown, position = Text(), 0
+    for step in Levenshtein.opcodes([token[0] for token in tokens], [token[0] for token in wanted]):
+        if step.tag == "insert":
+            shown.append(MISSING_MARK, EXTRA_STYLE)
+        for token in tokens[step.src_start : step.src_end]:
+            shown.append(text[position : token.start()])
+            shown.append(token[0], None if step.tag == "equal" else EXTRA_STYLE)
+            position = token.end()
+    return shown.append(text[position:])

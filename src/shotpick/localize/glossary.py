@@ -1,0 +1,73 @@
+"""Terms that must be translated in a given way."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from shotpick.corpus.datafile import DataFile
+from shotpick.corpus.pairs import Pair
+from shotpick.corpus.placeholders import without_placeholders
+from shotpick.corpus.read import read_pairs, require_pairs
+from shotpick.corpus.tokenizers import memory_tokens
+
+PLURAL_ENDINGS = ("", "s", "es")
+
+
+class Term(NamedTuple):
+    source: str
+    targets: list[str]
+    """Any of them will do."""
+
+    def __str__(self) -> str:
+        return f"{self.source} = {' / '.join(self.targets)}"
+
+    def is_used_in(self, translation: str) -> bool:
+        """A part of a word counts, for the sake of endings and compounds."""
+        words = _folded(without_placeholders(translation))
+        return any(_folded(target) in words for target in self.targets)
+
+
+class Glossary:
+    def __init__(self, pairs: Iterable[Pair] = ()) -> None:
+        entries = defaultdict(list)
+        for pair in pairs:
+            entries[_words(pair.source)].append(pair)
+        self._terms = {
+            words: Term(same[0].source.strip(), list(dict.fromkeys(pair.target.strip() for pair in same)))
+            for words, same in entries.items()
+        }
+        self._longest = max(map(len, self._terms), default=0)
+
+    @classmethod
+    def read(cls, file: DataFile, source: str, target: str) -> "Glossary":
+        skipped: Counter[str] = Counter()
+        pairs = list(read_pairs([file], source, target, skipped))
+        require_pairs(len(pairs), [file], skipped)
+        return cls(pairs)
+
+    def terms_in(self, text: str) -> list[Term]:
+        """Whole words in any letter case. A longer term hides the shorter ones inside it."""
+        words = _words(without_placeholders(text))
+        found: dict[str, Term] = {}
+        start = 0
+        while start < len(words):
+            length, term = self._first_term(words[start : start + self._longest])
+            if term:
+                found[term.source] = term
+            start += length
+        return list(found.values())
+
+    def _first_term(self, words: tuple[str, ...]) -> tuple[int, Term | None]:
+        for length in range(len(words), 0, -1):
+            for ending in PLURAL_ENDINGS:
+                if term := self._terms.get((*words[: length - 1], words[length - 1].removesuffix(ending))):
+                    return length, term
+        return 1, None
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(memory_tokens(text.casefold()))
+
+
+def _folded(text: str) -> str:
+    return " ".join(_words(text))

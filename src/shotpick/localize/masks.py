@@ -1,0 +1,54 @@
+"""Stand-ins for the placeholders and tags that a model's tokenizer cannot write."""
+
+import re
+from collections.abc import Callable
+
+from shotpick.corpus.placeholders import find_placeholders
+
+LETTER = "X"
+UNKNOWN = "{?}"
+"""What a stand-in becomes that the source does not have. The checks then find it."""
+
+
+class Mask:
+    """The stand-ins of one source text, numbered in its order.
+
+    Each example gets a mask of its own, so a model that copies an example's X1 gets the input's placeholder.
+    """
+
+    def __init__(self, source: str, unencodable: Callable[[str], set[str]], prefix: str) -> None:
+        self._unencodable = unencodable
+        self._prefix = prefix
+        self._numbers: dict[str, int] = {}
+        self.source = self.hide(source)
+
+    @staticmethod
+    def unused_prefix(text: str) -> str:
+        prefix = LETTER
+        while re.search(rf"{prefix}\d", text):
+            prefix += LETTER
+        return prefix
+
+    def hide(self, text: str) -> str:
+        pieces, position = [], 0
+        for start, end, _ in find_placeholders(text):
+            if self._unencodable(original := text[start:end]):
+                number = self._numbers.setdefault(original, len(self._numbers) + 1)
+                # A digit that follows would read as part of the number.
+                pieces += [
+                    text[position:start],
+                    f"{self._prefix}{number}",
+                    " " * text[end : end + 1].isdigit(),
+                ]
+                position = end
+        return "".join([*pieces, text[position:]])
+
+    def reveal(self, text: str) -> str:
+        originals = {f"{self._prefix}{number}": original for original, number in self._numbers.items()}
+        return re.sub(rf"{self._prefix}\d+", lambda found: originals.get(found[0], UNKNOWN), text)
+
+    def hide_known(self, message: str) -> str:
+        """A message about the source's placeholders, in the model's terms."""
+        for original, number in sorted(self._numbers.items(), key=lambda item: -len(item[0])):
+            message = message.replace(original, f"{self._prefix}{number}")
+        return message

@@ -1,0 +1,53 @@
+"""Writing a command's output without destroying anything unasked."""
+
+import gzip
+import lzma
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from shotpick.errors import ShotpickError
+from shotpick.files import atomic, digest, file_digest, write_text
+from shotpick.memory.folder import OUTPUTS, Memory
+
+COMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
+
+
+class Output:
+    """A file may be replaced if it is the input, or an unchanged output of the same input."""
+
+    def __init__(self, path: Path, memory: Memory, made_from: Path | str, overwrite: bool) -> None:
+        self._path = path.resolve()
+        self._overwrite = overwrite
+        self._is_input = isinstance(made_from, Path) and made_from.resolve() == self._path
+        origin = made_from.resolve() if isinstance(made_from, Path) else made_from
+        self._receipt = memory.folder / OUTPUTS / digest([str(origin), str(self._path)])
+        if self._path.is_relative_to(memory.folder.resolve()):
+            raise ShotpickError(f"{path} is inside the memory's folder. Write it somewhere else.")
+        if self._path.exists() and not self._path.is_file():
+            raise ShotpickError(f"{path} is not a regular file. Name a file.")
+        self._digest = self._current_digest()
+        is_ours = self._receipt.exists() and self._receipt.read_text() == self._digest
+        if self._digest and not (overwrite or self._is_input or is_ours):
+            raise ShotpickError(
+                f"{path} exists, and its content would be lost. Name another file, or use --overwrite. "
+                "To fill the gaps of a PO or XLIFF file, give it as both input and output."
+            )
+
+    def write(self, blocks: Iterable[bytes]) -> None:
+        with atomic(self._path) as scratch:
+            with COMPRESSORS.get(self._path.suffix.lower(), open)(scratch, "wb") as file:
+                file.writelines(blocks)
+            if self._current_digest() != self._digest and not self._overwrite:
+                raise ShotpickError(
+                    f"{self._path} was changed meanwhile, and is left as it is. Run this again."
+                )
+            if self._path.exists():
+                shutil.copymode(self._path, scratch)
+        with suppress(OSError):  # The memory may be read-only.
+            write_text(self._receipt, file_digest(self._path))
+
+    def _current_digest(self) -> str | None:
+        return file_digest(self._path) if self._path.exists() and self._path.stat().st_size else None

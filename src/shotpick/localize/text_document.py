@@ -1,0 +1,31 @@
+"""Plain text, with one segment a line."""
+
+import codecs
+from collections.abc import Iterable, Sequence
+
+from shotpick.corpus.datafile import MAX_LINE_BYTES, STANDARD_INPUT, DataFile
+from shotpick.corpus.read import read_segments
+from shotpick.localize.segments import Result, Segment
+
+
+class TextDocument:
+    kept = 0
+
+    def __init__(self, texts: Iterable[str], first_line: bytes = b"") -> None:
+        self.segments = [Segment(text, text, f"line {number}") for number, text in enumerate(texts, 1)]
+        self._start = codecs.BOM_UTF8 if first_line.startswith(codecs.BOM_UTF8) else b""
+        self._line_end = "\r\n" if first_line.endswith(b"\r\n") else "\n"
+
+    @classmethod
+    def read(cls, file: DataFile) -> "TextDocument":
+        if file.path == STANDARD_INPUT or not file.path.is_file():  # A pipe can be read only once.
+            return cls(read_segments(file))
+        with file.open() as stream:
+            return cls(read_segments(file), stream.readline(MAX_LINE_BYTES))
+
+    def filled(self, results: Sequence[Result]) -> bytes:
+        # A line break in a reused translation would shift all the lines after it.
+        lines = (
+            result.text if "\n" in result.source else result.text.replace("\n", " ") for result in results
+        )
+        return self._start + "".join(line + self._line_end for line in lines).encode()

@@ -1,0 +1,203 @@
+"""An XLIFF file to fill. Targets get copies of the source's own inline elements."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from copy import deepcopy
+
+from lxml import etree
+
+from shotpick.corpus.datafile import DataFile
+from shotpick.corpus.inline import Tag, flatten, numbered, plain
+from shotpick.corpus.labels import label_fits
+from shotpick.corpus.languages import base_language
+from shotpick.corpus.xliff import (
+    MEMOQ_STATUS,
+    XliffSegment,
+    parse_xliff,
+    part_languages,
+    part_segments,
+    segment_marks,
+)
+from shotpick.corpus.xmlfile import FORBIDDEN, Element, local_name
+from shotpick.errors import ShotpickError
+from shotpick.localize.segments import Result, Segment
+from shotpick.localize.tags import SHORT_TAG, spelled
+
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+DECLARATION = re.compile(r"\ufeff?(?:<\?xml\s.*?\?>\s*)?", re.DOTALL)
+UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
+CLOSED_STATES = ("final", "signed-off")
+NEEDS_REVIEW = "needs-review-translation"
+QUALIFIERS = {"generated": "mt-suggestion", "reused": "exact-match"}
+
+
+class XliffDocument:
+    def __init__(self, file: DataFile, source: str, target: str) -> None:
+        self._root = parse_xliff(file)
+        with file.open() as stream:
+            self._original = stream.read()
+        parts = self._root.findall("{*}file")
+        fitting = [part for part in parts if _languages_fit(file, part, source, target)]
+        if parts and not fitting:
+            first, second = part_languages(parts[0])
+            raise ShotpickError(
+                f"{file} goes from {first or 'any language'} to {second or 'any language'}, but the memory "
+                f"from {source} to {target}. Use another memory, or correct the file's languages."
+            )
+        self._open = [found for part in fitting for found in part_segments(part) if _is_open(found)]
+        self.kept = sum(1 for part in parts for _ in part_segments(part)) - len(self._open)
+        self.segments = list(map(_segment, self._open))
+        for part in fitting:
+            if not part_languages(part)[1]:
+                is_version_2 = self._root.get("version", "").startswith("2")
+                (self._root if is_version_2 else part).set(
+                    "trgLang" if is_version_2 else "target-language", target
+                )
+
+    def filled(self, results: Sequence[Result]) -> bytes:
+        for segment, result in zip(self._open, results, strict=True):
+            if result.is_filled:
+                _write_content(segment, _target_of(segment), result.text)
+                _set_state(segment, result)
+            if notes := result.notes():
+                _add_note(segment, FORBIDDEN.sub("", "; ".join(notes)))
+        return self._serialized()
+
+    def _serialized(self) -> bytes:
+        """With the declaration, encoding and line ends that the file had."""
+        tree = self._root.getroottree()
+        is_utf_16 = self._original.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        encoding = "utf-16" if is_utf_16 else tree.docinfo.encoding
+        original = self._original.decode(encoding, "replace")
+        body = etree.tostring(tree, encoding="unicode")
+        if original.count("\r\n") * 2 > original.count("\n"):
+            body = body.replace("\n", "\r\n")
+        start, end = DECLARATION.findall(original[:1000])[0], original[len(original.rstrip()) :]
+        return (start + body + end).encode(encoding, "xmlcharrefreplace")
+
+
+def _languages_fit(file: DataFile, part: Element, source: str, target: str) -> bool:
+    """The source's region does not matter: identical text is reused, whoever wrote it."""
+    first, second = part_languages(part)
+    return label_fits(file, first, base_language(source)) and label_fits(file, second, target)
+
+
+def _is_open(segment: XliffSegment) -> bool:
+    facts, target = segment.trados_facts, segment.target
+    is_locked = facts is not None and facts.get("locked") == "true"
+    if is_locked or not segment.is_translatable or segment.state in CLOSED_STATES:
+        return False
+    if target is None:
+        return True
+    source_text, target_text = plain(list(flatten(segment.source))), plain(list(flatten(target)))
+    if target_text.strip():  # Many tools put a copy of the source where a translation is due.
+        return target_text == source_text and segment.state in UNTRANSLATED_STATES
+    return bool(source_text.strip()) or not len(target)
+
+
+def _segment(segment: XliffSegment) -> Segment:
+    [parts] = numbered(segment.source, protect=True)
+    place = f"unit {segment.unit.get('id')}"
+    return Segment("".join(spelled(parts, parts)), plain(parts), place, segment.context)
+
+
+def _target_of(segment: XliffSegment) -> Element:
+    """The element that takes the translation, made if need be."""
+    if segment.target is not None:
+        return segment.target
+    original = segment.holder.findall("{*}source") + segment.holder.findall("{*}seg-source")
+    target = segment.holder.find("{*}target")
+    if target is None:
+        target = _new_element(segment.holder, "target")
+        _insert_after(original[-1], target)
+        if space := original[0].get(XML_SPACE):
+            target.set(XML_SPACE, space)
+    if segment.is_marked and not segment_marks(target):
+        target.text, target[:] = original[-1].text, list(map(deepcopy, original[-1]))
+        for mark in segment_marks(target):
+            if mark.get("translate") != "no":
+                mark.text, mark[:] = None, []
+    if segment.target is None:
+        etree.SubElement(target, segment.source.tag, segment.source.attrib)
+    return segment.target
+
+
+def _write_content(segment: XliffSegment, target: Element, text: str) -> None:
+    [parts] = numbered(segment.source, protect=True)
+    tags = {name: tag for name, tag in zip(spelled(parts, parts), parts, strict=True) if isinstance(tag, Tag)}
+    target.text, target[:] = None, []
+    parent = target
+    for piece in SHORT_TAG.split(text):
+        if (tag := tags.get(piece)) is None:
+            _append_text(parent, piece, segment.is_version_2)
+        elif not tag.encloses:
+            parent.append(deepcopy(tag.element))
+            parent[-1].tail = None
+        elif tag.kind == "open":
+            parent = etree.SubElement(parent, tag.element.tag, tag.element.attrib)
+        elif parent is not target:
+            parent = parent.getparent()
+
+
+def _append_text(parent: Element, text: str, has_code_points: bool) -> None:
+    """XLIFF 2 has <cp> for the characters that XML forbids. XLIFF 1 cannot hold them."""
+    for position, piece in enumerate(re.split(f"({FORBIDDEN.pattern})", text)):
+        if position % 2 and has_code_points:
+            parent.append(_new_element(parent, "cp", hex=f"{ord(piece):04X}"))
+        elif len(parent):
+            parent[-1].tail = (parent[-1].tail or "") + FORBIDDEN.sub(" ", piece)
+        else:
+            parent.text = (parent.text or "") + FORBIDDEN.sub(" ", piece)
+
+
+def _set_state(segment: XliffSegment, result: Result) -> None:
+    unit, holder = segment.unit, segment.holder
+    if segment.is_version_2:
+        holder.set("state", "initial" if result.needs_review else "translated")
+        holder.attrib.pop("subState", None)
+        if result.needs_review:
+            holder.set("subState", "shotpick:needs-review")
+        return
+    # The marked segments of a unit share its target's state, so one that needs review decides.
+    if result.needs_review or not (segment.is_marked and segment.state.startswith("needs-review")):
+        target = holder.find("{*}target")
+        target.set("state", NEEDS_REVIEW if result.needs_review else "translated")
+        if result.origin in QUALIFIERS:
+            target.set("state-qualifier", QUALIFIERS[result.origin])
+    if result.needs_review and unit.get("approved"):
+        unit.set("approved", "no")
+    if unit.get(MEMOQ_STATUS):
+        unit.set(MEMOQ_STATUS, "PartiallyEdited" if result.needs_review else "PreTranslated")
+    if (facts := segment.trados_facts) is not None:
+        facts.set("conf", "Draft" if result.needs_review else "Translated")
+        facts.set("origin", "mt" if result.origin == "generated" else "tm")
+        facts.set("percent", str(result.match))
+
+
+def _add_note(segment: XliffSegment, text: str) -> None:
+    unit = segment.unit
+    if any(note.text == text for note in unit.iter("{*}note")):
+        return
+    note = _new_element(unit, "note", **{"category" if segment.is_version_2 else "from": "shotpick"})
+    note.text = text
+    if not segment.is_version_2:
+        anchors = [child for child in unit if local_name(child) in ("source", "seg-source", "target", "note")]
+        _insert_after(anchors[-1], note)
+        return
+    if unit.find("{*}notes") is None:
+        first = next(child for child in unit if local_name(child) in ("originalData", "segment", "ignorable"))
+        first.addprevious(_new_element(unit, "notes"))
+        first.getprevious().tail = unit.text
+    unit.find("{*}notes").append(note)
+
+
+def _new_element(relative: Element, name: str, **attributes: str) -> Element:
+    return relative.makeelement(etree.QName(etree.QName(relative).namespace, name), attributes)
+
+
+def _insert_after(anchor: Element, element: Element) -> None:
+    """On a line of its own, if the file is indented."""
+    parent = anchor.getparent()
+    parent.insert(parent.index(anchor) + 1, element)
+    element.tail, anchor.tail = anchor.tail, parent.text
