@@ -51,10 +51,9 @@ def parse_arguments() -> argparse.Namespace:
 def few_shot_prompts(arguments: argparse.Namespace, backend: Backend) -> list[str]:
     """Held-out segments, each after as many of its k best matches as fit, in Mu's template 17."""
     languages = [arguments.src, arguments.tgt]
-    order = -1 if arguments.swap else 1
-    first, second = languages[::order]
+    first, second = reversed(languages) if arguments.swap else languages
     stored = read_pairs([DataFile(arguments.memory)], first, second, skipped=Counter())
-    pairs = [(pair.source, pair.target)[::order] for pair in stored]
+    pairs = [(pair.target, pair.source) if arguments.swap else (pair.source, pair.target) for pair in stored]
     random.Random(0).shuffle(pairs)
     held_out, memory = pairs[: arguments.inputs], dict(pairs[arguments.inputs :])
     source, target = map(language_name, languages)

@@ -90,7 +90,7 @@ class Backend(Protocol):
         """How many tokens each text has as a prompt. A server's are estimated, on the high side."""
 
     def unencodable(self, text: str) -> set[str]:
-        """The characters of `text`, white space aside, that the tokenizer loses. None for a server."""
+        """The characters of `text`, white space aside, that the tokenizer loses. Empty for a server."""
 
     def prompt_room(self, max_new_tokens: int) -> int | None:
         """How many prompt tokens fit beside such an output; below 1 if the output itself does not."""

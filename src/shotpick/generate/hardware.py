@@ -45,7 +45,7 @@ def resolve_precision(precision: str, config: Any) -> str:
 def batch_budget(device: torch.device) -> Budget:
     """Ask after loading the weights: a GPU's budget is a share of the memory that they leave."""
     if device.type == "cpu":
-        return Budget(memory=2 << 30, rows=128, padding=2048, chunk=768)
+        return Budget(memory=2 << 30, rows=128, padding=1024, chunk=768)
     free, _ = torch.cuda.mem_get_info(device)
     return Budget(memory=int(0.8 * free), rows=512, padding=32768, chunk=16384)
 

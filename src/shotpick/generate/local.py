@@ -58,6 +58,8 @@ class LocalBackend:
         if not tasks:
             return
         budget = batch_budget(self._network.device)
+        if self._checkpoint.has_encoder:  # The encoder skips most padding, so it costs far less.
+            budget = budget._replace(padding=3 * budget.padding)
         opening = len(self._checkpoint.opening)
         sizes = [Size(len(task.prompt), opening + len(task.prefix) + task.max_new_tokens) for task in tasks]
 
