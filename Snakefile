@@ -8,6 +8,9 @@ if not workflow.overwrite_configfiles:
     configfile: "config/config.yaml"
 
 
+report: "workflow/report/workflow.rst"
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/fetch.smk"
 include: "workflow/rules/clean.smk"
@@ -21,7 +24,7 @@ include: "workflow/rules/report.smk"
 
 
 rule all:
-    """Every table and figure of the config."""
+    """Every table and figure of the config, and the report."""
     default_target: True
     input:
-        [str(job.output) for job in plan.targets],
+        [str(job.output) for job in [*plan.targets, plan.report]],

@@ -6,8 +6,19 @@ rule table:
     input:
         stage.table.inputs,
     output:
-        stage.table.output,
-        stage.table.beside(".details.csv", ".md", ".tex"),
+        report(
+            stage.table.output,
+            caption="../report/table.rst",
+            category="Tables",
+            labels={"table": "{name}", "content": "values"},
+        ),
+        report(
+            stage.table.beside(".details.csv"),
+            caption="../report/details.rst",
+            category="Tables",
+            labels={"table": "{name}", "content": "intervals and counts"},
+        ),
+        stage.table.beside(".md", ".tex"),
     log:
         stage.table.log,
     localrule: True
@@ -25,7 +36,12 @@ rule compare:
     input:
         stage.compare.inputs,
     output:
-        stage.compare.output,
+        report(
+            stage.compare.output,
+            caption="../report/comparison.rst",
+            category="Tables",
+            labels={"table": "{name}", "content": "beside the published values"},
+        ),
     log:
         stage.compare.log,
     localrule: True
@@ -43,7 +59,12 @@ rule figure:
     input:
         stage.figure.inputs,
     output:
-        stage.figure.output,
+        report(
+            stage.figure.output,
+            caption="../report/figure.rst",
+            category="Figures",
+            labels={"figure": "{name}"},
+        ),
         stage.figure.beside(".csv"),
     log:
         stage.figure.log,
@@ -53,5 +74,31 @@ rule figure:
     params:
         order=stage.figure.order,
         code=stage.figure.code,
+    shell:
+        RUN_SCRIPT
+
+
+rule report:
+    """Write the page with the tables, the figures and the example browser."""
+    input:
+        stage.report.inputs,
+    output:
+        stage.report.output,
+        directory(stage.report.beside(".views")),
+        # Snakemake's HTML report takes only single files.
+        report(
+            stage.report.beside(".standalone.html"),
+            caption="../report/page.rst",
+            category="Example browser",
+            labels={"page": "tables, figures and sentences"},
+        ),
+    log:
+        stage.report.log,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        order=stage.report.order,
+        code=stage.report.code,
     shell:
         RUN_SCRIPT

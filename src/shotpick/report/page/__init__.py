@@ -1,0 +1,1 @@
+"""The report: one page with the tables, the figures and the example browser."""

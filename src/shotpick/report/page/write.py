@@ -1,0 +1,71 @@
+"""Writing the report's page, which needs neither a server nor a network."""
+
+import base64
+import gzip
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from shotpick.files import atomic, write_text
+from shotpick.report.page.tables import FAULTS, read_table
+from shotpick.report.page.views import View, gather_view
+
+TEMPLATE = Path(__file__).with_name("page.html.jinja")
+STYLE = Path(__file__).with_name("page.css")
+SCRIPTS = (
+    Path(__file__).with_name("elements.js"),
+    Path(__file__).with_name("words.js"),
+    Path(__file__).with_name("tree.js"),
+    Path(__file__).with_name("view.js"),
+    Path(__file__).with_name("sentence.js"),
+    Path(__file__).with_name("browser.js"),
+    Path(__file__).with_name("page.js"),
+)
+
+
+def write_report(
+    tables: Sequence[Path], figures: Sequence[tuple[str, Path]], views: Sequence[View], output: Path
+) -> None:
+    """`output` fetches each view from a folder beside it. A standalone copy holds them all itself."""
+    packed = [_pack(gather_view(view)) for view in views]
+    folder = output.with_suffix(".views")
+    with atomic(folder) as scratch:
+        scratch.mkdir()
+        for number, data in enumerate(packed):
+            # A script, since a page on disk may read no other kind of file.
+            write_text(scratch / f"{number}.js", f'document.currentScript.packed = "{data}";\n')
+
+    script = "\n".join(path.read_text(encoding="utf-8") for path in SCRIPTS)
+    content = {
+        "tables": [read_table(table, views) for table in tables],
+        "figures": [(path.stem, title, _base64(path.read_bytes())) for title, path in figures],
+        "views": views,
+        "folder": folder.name,
+        "faults": FAULTS,
+        "style": STYLE.read_text(encoding="utf-8"),
+        "script": script,
+        "script_digest": _base64(hashlib.sha256(script.encode()).digest()),
+    }
+    template = jinja2.Template(
+        TEMPLATE.read_text(encoding="utf-8"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    write_text(output.with_suffix(".standalone.html"), template.render(content, packed=packed))
+    write_text(output, template.render(content, packed=[]))
+
+
+def _pack(data: dict[str, Any]) -> str:
+    """In Base64, no corpus text can be taken for markup or code."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return _base64(gzip.compress(text.encode(), compresslevel=4, mtime=0))
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

@@ -1,0 +1,4 @@
+from shotpick.report.page.write import write_report
+from shotpick.runner import run
+
+run(write_report)
