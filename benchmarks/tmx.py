@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from itertools import cycle
+from itertools import count, takewhile
 from pathlib import Path
 
 from shotpick.corpus.datafile import DataFile
@@ -21,18 +21,13 @@ from shotpick.corpus.tmx import tmx_lines
 def write_memory(corpus: Path, source: str, target: str, size: int, path: Path) -> None:
     """The corpus's pairs, over and over, until the file has `size` bytes."""
     with path.open("w", encoding="utf-8") as file:
-        pairs = cycle(read_pairs([DataFile(corpus)], source, target, Counter()))
-        written = 0
-
-        def until_full():
-            for pair in pairs:
-                if written >= size:
-                    return
-                yield pair._replace(changed="20240131T120000Z")
-
-        for line in tmx_lines(until_full(), source, target):
-            file.write(line)
-            written += len(line.encode())
+        endless = (
+            pair for _ in count() for pair in read_pairs([DataFile(corpus)], source, target, Counter())
+        )
+        pairs = takewhile(lambda _: file.buffer.tell() < size, endless)
+        file.writelines(
+            tmx_lines((pair._replace(changed="20240131T120000Z") for pair in pairs), source, target)
+        )
 
 
 def report(step: str, pairs: int) -> None:

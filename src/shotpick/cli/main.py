@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from shotpick.cli import memories, scoring, translating
+from shotpick.cli import init, memories, scoring, translating
 from shotpick.cli.terminal import visible
 from shotpick.errors import ShotpickError
 
@@ -27,6 +27,7 @@ for command in (
     scoring.score,
 ):
     app.command(no_args_is_help=True)(command)
+app.command()(init.init)
 
 
 def main() -> None:

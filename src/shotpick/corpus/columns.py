@@ -47,7 +47,11 @@ class Columns:
             elif not is_filled(cells):
                 skipped["empty"] += 1
             elif self.header_line:
-                raise file.error(line, f"has {len(cells)} columns, but the header has {self.width}. Mend it.")
+                raise file.error(
+                    line,
+                    f"has {len(cells)} columns, but the header has {self.width}. "
+                    "A cell that holds the separator or a line break must be quoted, in a CSV file.",
+                )
             else:
                 raise file.error(
                     line,

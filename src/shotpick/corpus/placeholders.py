@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 PRINTF = r"""
-    (?!(?<=\d)%[a-zA-Z]{2})  # 10%ige
+    (?!(?<=\d)%-?[a-zA-Z]{2})  # 10%ige, 0%-Satz
     %(?:\([\w.-]+\)|\d+\$)?[-+\#0']*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:(?:hh|ll|[hlLzjtq])(?=[a-zA-Z]))?[a-zA-Z@]
   | %[%<>] | %[1-9](?!\d)
 """

@@ -32,7 +32,6 @@ BILINGUAL_READERS = {
     **dict.fromkeys(XLIFF_FORMATS, "xliff:read_xliff"),
 }
 ALWAYS_BILINGUAL = {f".{format}" for format in BILINGUAL_READERS} - {".txt"}
-ZIP_ENCRYPTED = 1
 
 
 def read_pairs(
@@ -107,12 +106,12 @@ def _read_archive(
 def _bilingual_members(archive: DataFile) -> list[DataFile]:
     with archive.open() as stream:
         try:
-            entries = zipfile.ZipFile(stream).infolist()
-        except (*DAMAGE, ValueError, NotImplementedError) as error:
-            raise ShotpickError(f"{archive} is not a whole zip file ({error}). Get a whole copy.") from error
-    if any(entry.flag_bits & ZIP_ENCRYPTED for entry in entries):
-        raise ShotpickError(f"{archive} has a password. Unpack it first.")
-    names = (entry.filename.removeprefix("./") for entry in entries)
+            zipped = zipfile.ZipFile(stream)
+            for name in zipped.namelist():
+                zipped.open(name).close()  # Fails for a password or an unknown compression.
+        except (*DAMAGE, ValueError, RuntimeError) as error:
+            raise ShotpickError(f"{archive} cannot be read as a zip ({error}). Unpack it first.") from error
+    names = (name.removeprefix("./") for name in zipped.namelist())
     members = [
         DataFile(archive.path, glob.escape(name)) for name in names if not name.startswith("__MACOSX/")
     ]

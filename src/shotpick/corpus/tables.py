@@ -33,7 +33,9 @@ def read_csv(file: DataFile, source: str, target: str, skipped: Counter[str]) ->
     heads = {delimiter: _parsed_head(file, head, delimiter) for delimiter in DELIMITERS}
     for delimiter, rows in heads.items():
         if columns := find_header(file, rows, source, target):
-            return columns.pairs(file, _parsed(file, lines, delimiter), skipped)
+            # Under the header `en, de`, the space after a comma is no part of the text.
+            is_spaced = all(cell.startswith(" ") for cell in dict(rows)[columns.header_line][1:])
+            return columns.pairs(file, _parsed(file, lines, delimiter, is_spaced), skipped)
     fits = {
         delimiter: sum(len(cells) > 1 and not is_filled(cells[2:]) for _, cells in rows)
         for delimiter, rows in heads.items()
@@ -62,8 +64,10 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if SPREADSHEET_QUOTING.fullmatch(cell) else cell
 
 
-def _parsed(file: DataFile, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, strict=True)
+def _parsed(file: DataFile, lines: Iterable[str], delimiter: str, is_spaced: bool = False) -> Iterator[Row]:
+    reader = csv.reader(
+        (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
+    )
     start = 1
     try:
         for cells in reader:

@@ -103,9 +103,8 @@ def _labels(file: DataFile) -> set[str]:
 
 
 def _units(file: DataFile) -> Iterator[Element]:
-    parser = etree.XMLPullParser(
-        tag="{*}tu", remove_comments=True, remove_pis=True, collect_ids=False, **SAFE_PARSING
-    )
+    # `collect_ids=False` would save a little, but makes libxml2 load the DTD.
+    parser = etree.XMLPullParser(tag="{*}tu", remove_comments=True, remove_pis=True, **SAFE_PARSING)
     with syntax_errors_explained(file):
         for block in _blocks(file):
             parser.feed(block)
@@ -119,10 +118,9 @@ def _units(file: DataFile) -> Iterator[Element]:
 
 
 def _segment(variant: Element) -> Element:
-    for child in variant:
-        if child.tag.endswith("seg"):
-            return child
-    return etree.Element("seg")
+    if len(variant) and (last := variant[-1]).tag == "seg":  # Where the standard puts it.
+        return last
+    return next(variant.iterchildren("{*}seg"), etree.Element("seg"))
 
 
 def _date(variant: Element, unit: Element) -> str:

@@ -74,13 +74,15 @@ class Drafter:
         ]
 
     def _question(self, job: Job, faults: Sequence[str] = ()) -> Question:
-        segment, unencodable = job.segment, self.translator.backend.unencodable
+        segment, backend = job.segment, self.translator.backend
+        # A model that takes no instructions would translate the name in %(name)s again.
+        must_hide = bool if faults and not backend.chat else backend.unencodable
         texts = [_example_texts(example, segment) for example in job.examples]
         prefix = Mask.unused_prefix(" ".join([segment.text, *(side for pair in texts for side in pair)]))
-        mask = Mask(segment.text, unencodable, prefix)
+        mask = Mask(segment.text, must_hide, prefix)
         shots = []
         for example, (source, target) in zip(job.examples, texts, strict=True):
-            own_mask = Mask(source, unencodable, prefix)
+            own_mask = Mask(source, must_hide, prefix)
             shots.append(replace(example, source=own_mask.source, target=own_mask.hide(target)))
         has_stand_ins = mask.source != segment.text or [(s.source, s.target) for s in shots] != texts
 

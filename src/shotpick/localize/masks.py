@@ -1,4 +1,4 @@
-"""Stand-ins for the placeholders and tags that a model's tokenizer cannot write."""
+"""Stand-ins for the placeholders and tags that a model cannot write."""
 
 import re
 from collections.abc import Callable
@@ -6,6 +6,8 @@ from collections.abc import Callable
 from shotpick.corpus.placeholders import find_placeholders
 
 LETTER = "X"
+DIGIT_AHEAD = re.compile(r"(?=_*\d)")
+"""It would read as part of the stand-in's number, so an underscore goes between."""
 UNKNOWN = "{?}"
 """What a stand-in becomes that the source does not have. The checks then find it."""
 
@@ -16,8 +18,8 @@ class Mask:
     Each example gets a mask of its own, so a model that copies an example's X1 gets the input's placeholder.
     """
 
-    def __init__(self, source: str, unencodable: Callable[[str], set[str]], prefix: str) -> None:
-        self._unencodable = unencodable
+    def __init__(self, source: str, must_hide: Callable[[str], object], prefix: str) -> None:
+        self._must_hide = must_hide
         self._prefix = prefix
         self._numbers: dict[str, int] = {}
         self.source = self.hide(source)
@@ -32,20 +34,17 @@ class Mask:
     def hide(self, text: str) -> str:
         pieces, position = [], 0
         for start, end, _ in find_placeholders(text):
-            if self._unencodable(original := text[start:end]):
+            if self._must_hide(original := text[start:end]):
                 number = self._numbers.setdefault(original, len(self._numbers) + 1)
-                # A digit that follows would read as part of the number.
-                pieces += [
-                    text[position:start],
-                    f"{self._prefix}{number}",
-                    " " * text[end : end + 1].isdigit(),
-                ]
+                separator = "_" if DIGIT_AHEAD.match(text, end) else ""
+                pieces += [text[position:start], f"{self._prefix}{number}{separator}"]
                 position = end
         return "".join([*pieces, text[position:]])
 
     def reveal(self, text: str) -> str:
         originals = {f"{self._prefix}{number}": original for original, number in self._numbers.items()}
-        return re.sub(rf"{self._prefix}\d+", lambda found: originals.get(found[0], UNKNOWN), text)
+        stand_in = rf"({self._prefix}\d+)(?:_{DIGIT_AHEAD.pattern})?"
+        return re.sub(stand_in, lambda found: originals.get(found[1], UNKNOWN), text)
 
     def hide_known(self, message: str) -> str:
         """A message about the source's placeholders, in the model's terms."""
