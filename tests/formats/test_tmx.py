@@ -33,6 +33,15 @@ def test_two_regions_are_never_merged(path):
     assert texts(path, "en", "de-AT") == [("January", "Jänner")]
 
 
+def test_nor_are_those_of_two_files_in_a_zip(tmp_path):
+    with zipfile.ZipFile(archive := tmp_path / "all.zip", "w") as zipped:
+        for label, text in (("de-DE", "Januar"), ("de-AT", "Jänner")):
+            zipped.writestr(f"{label}.tmx", tmx({"en": "January", label: text}))
+    with pytest.raises(ShotpickError, match="holds de-AT, but the pairs before it are de-DE"):
+        read(archive)
+    assert texts(archive, "en", "de-AT") == [("January", "Jänner")]
+
+
 def test_a_bare_code_is_not_merged_with_a_lesser_region(path):
     saved(path, tmx({"en": "January", "de": "Januar"}, {"en": "January", "de-AT": "Jänner"}))
     assert texts(path) == [("January", "Januar")]

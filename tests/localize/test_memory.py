@@ -59,6 +59,13 @@ def test_rivals_without_a_context_and_broken_matches_need_review(memory, tmp_pat
     assert broken.flags == ("lost %s",)
 
 
+def test_a_second_region_is_not_added(memory, tmp_path):
+    for label in ("de-DE", "de"):
+        shotpick.add(memory, saved(tmp_path / "a.tmx", tmx({"en": "January", label: "Januar"})), threads=1)
+    with pytest.raises(ShotpickError, match="holds de-AT, but the pairs before it are de-DE"):
+        shotpick.add(memory, saved(tmp_path / "a.po", po('msgid "January"\nmsgstr "Jänner"', "de_AT")))
+
+
 def test_an_export_reads_back_the_same(memory, tmp_path):
     odd = 'msgctxt "a\\v<b>"\nmsgid " Step\\vtwo & <b>\\r\\n"\nmsgstr "]]>\\t&amp;\\n"'
     shotpick.add(memory, saved(tmp_path / "a.po", po(odd)), threads=1)

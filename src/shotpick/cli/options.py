@@ -19,9 +19,7 @@ Input = Annotated[
 Target = Annotated[str, Option(help="The target language, such as en or pt-BR.")]
 Selector = Annotated[
     str,
-    Option(
-        help="fuzzy, fms, bm25, lucene, r-bm25, polynomial, scoi, embedding, random, or several joined by +."
-    ),
+    Option(help="fuzzy, fms, bm25, lucene, r-bm25, polynomial, scoi, embedding, ctq=FOLDER, random, or a+b."),
 ]
 OutputFile = Annotated[
     Path | None,

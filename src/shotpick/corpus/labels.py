@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import langcodes
@@ -25,6 +26,24 @@ class MissingLanguage(ShotpickError):
         )
 
 
+@dataclass(frozen=True)
+class JoinedFile(DataFile):
+    """A file whose pairs join those of others, in a zip or a memory, so its regions must be theirs."""
+
+    varieties: dict[str, str] = field(default_factory=dict, compare=False)
+    """For each watched language, the region or script that the first file to name one had; else empty."""
+
+    def require_same_variety(self, wanted: str, found: Language) -> None:
+        if wanted not in self.varieties or not (found.territory or found.script):
+            return
+        earlier = self.varieties[wanted] = self.varieties[wanted] or str(found)
+        if not _fits(found, langcodes.get(earlier)):
+            raise ShotpickError(
+                f"{self} holds {found}, but the pairs before it are {earlier}. "
+                "Make a memory for each, with its full code as the target language."
+            )
+
+
 @lru_cache(1024)
 def labelled_language(label: str) -> Language | None:
     """None if the label is no language code."""
@@ -43,14 +62,16 @@ def matching_labels(file: DataFile, labels: Iterable[str], wanted: str) -> set[s
     goal = langcodes.get(language_tag(wanted))
     languages = {label: labelled_language(label) for label in labels}
     kin = {label: found for label, found in languages.items() if found and found.language == goal.language}
-    same = {label for label, found in kin.items() if found.maximize() == goal.maximize()}
-    if goal in kin.values() or (same and goal.territory):
-        return same
-    fitting = {label: found for label, found in kin.items() if _fits(found, goal)}
-    if len({found.maximize() for found in fitting.values()}) > 1:
-        choices = " or ".join(sorted({str(found) for found in fitting.values()}))
+    chosen = {label: found for label, found in kin.items() if found.maximize() == goal.maximize()}
+    if goal not in kin.values() and not (chosen and goal.territory):
+        chosen = {label: found for label, found in kin.items() if _fits(found, goal)}
+    if len({found.maximize() for found in chosen.values()}) > 1:
+        choices = " or ".join(sorted({str(found) for found in chosen.values()}))
         raise ShotpickError(f"{file} holds several kinds of '{wanted}'. Name the one you want: {choices}.")
-    return set(fitting)
+    if isinstance(file, JoinedFile):
+        for label in sorted(chosen):
+            file.require_same_variety(wanted, chosen[label])
+    return set(chosen)
 
 
 def label_fits(file: DataFile, label: str | None, wanted: str) -> bool:

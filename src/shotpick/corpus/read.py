@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 
 from shotpick.corpus.conllu import read_sentences
 from shotpick.corpus.datafile import DAMAGE, DataFile
-from shotpick.corpus.labels import MissingLanguage
+from shotpick.corpus.labels import JoinedFile, MissingLanguage
 from shotpick.corpus.pairs import Pair
 from shotpick.corpus.published import read_flores, read_sgml_segments
 from shotpick.errors import ShotpickError
@@ -91,7 +91,8 @@ def _read_archive(
     archive: DataFile, source: str, target: str, skipped: Counter[str], format: str | None
 ) -> Iterator[Pair]:
     """All bilingual files of a zip. In DGT's, not every file has every language."""
-    members = _bilingual_members(archive)
+    varieties = archive.varieties if isinstance(archive, JoinedFile) else {target: ""}
+    members = [JoinedFile(member.path, member.member, varieties) for member in _bilingual_members(archive)]
     lacking = 0
     for member in members:
         try:

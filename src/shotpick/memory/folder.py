@@ -7,6 +7,7 @@ from pathlib import Path
 
 from shotpick.arrays import require_known_format
 from shotpick.corpus.datafile import DataFile
+from shotpick.corpus.labels import JoinedFile
 from shotpick.corpus.languages import language_tag
 from shotpick.corpus.pairs import Pair, PairTable, write_pairs
 from shotpick.corpus.read import read_pairs, read_segments, require_pairs
@@ -45,6 +46,8 @@ class Memory:
     parts: list[Part]
     parser: str | None = None
     """The folder of a spaCy pipeline, in place of the language's default."""
+    variety: str = ""
+    """The target language with the region or script that the imported files gave it, if any."""
 
     @classmethod
     def open(cls, folder: Path) -> "Memory":
@@ -58,7 +61,14 @@ class Memory:
             parts = [Part(*(part[field.name] for field in fields(Part))) for part in manifest["parts"]]
             if not parts or not all(part.name.isdecimal() for part in parts):
                 raise ValueError("its parts must be numbered")
-            return cls(folder, manifest["source"], manifest["target"], parts, manifest["parser"])
+            return cls(
+                folder,
+                manifest["source"],
+                manifest["target"],
+                parts,
+                manifest["parser"],
+                manifest.get("variety", ""),
+            )
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ShotpickError(
                 f"{folder / MANIFEST} is damaged ({error}). Index the source again."
@@ -132,6 +142,8 @@ def _add_part(memory: Memory, files: Sequence[DataFile], threads: int) -> None:
     name = f"{len(memory.parts):06}"
     skipped: Counter[str] = Counter()
     has_trees = len(files) == 2 and files[0].suffix == ".conllu"
+    varieties = {memory.target: memory.variety}
+    files = [JoinedFile(file.path, file.member, varieties) for file in files]
     with atomic(memory.folder / PARTS / name) as folder:
         pairs = _with_progress(read_pairs(files, memory.source, memory.target, skipped))
         count = write_pairs(folder / PAIRS, pairs, memory.source, memory.target)
@@ -143,7 +155,10 @@ def _add_part(memory: Memory, files: Sequence[DataFile], threads: int) -> None:
         build_index(PART_INDEX, [folder / PAIRS], memory.source, folder / PART_INDEX, threads)
     parts = [*memory.parts, Part(name, [file.path.name for file in files], count, dict(skipped), has_trees)]
     manifest = {"format": FORMAT, "source": memory.source, "target": memory.target, "parser": memory.parser}
-    write_json(memory.folder / MANIFEST, manifest | {"parts": list(map(asdict, parts))})
+    write_json(
+        memory.folder / MANIFEST,
+        manifest | {"variety": varieties[memory.target], "parts": list(map(asdict, parts))},
+    )
 
 
 def _with_progress(pairs: Iterator[Pair]) -> Iterator[Pair]:
