@@ -23,7 +23,8 @@ function showSentence(view, sentence, choice) {
   const translation = (entry) => passage("output", entry.text, view.target, referenceWords);
 
   function outputLine(entry) {
-    const score = html("span", { class: entry.score === best ? "score best" : "score" }, decimal(entry.score));
+    const kind = entry.score === best ? "score best" : "score";
+    const score = html("span", { class: kind }, decimal(entry.score));
     const faults = entry.faults.map((fault) => html("span", { class: "fault" }, faultName(fault)));
     return line(html("div", { class: "label" }, name(entry), score), translation(entry), faults);
   }

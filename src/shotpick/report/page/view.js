@@ -51,8 +51,8 @@ class View {
       faults,
       shots: shots.map(([example, score, member, isFiller]) => {
         const [source, target, tree, id] = this.examples[example];
-        const selector = system.selectors[member];
-        return { source: this.texts[source], target: this.texts[target], tree, id, score, selector, isFiller };
+        const sides = { source: this.texts[source], target: this.texts[target] };
+        return { ...sides, tree, id, score, selector: system.selectors[member], isFiller };
       }),
     };
   }

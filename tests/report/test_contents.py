@@ -1,0 +1,78 @@
+"""What the report is made from and what it stores. No browser is needed."""
+
+from dataclasses import replace
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from pydantic import TypeAdapter
+from report.experiment import PLAIN
+from support.workflows import papers_config, snakemake
+
+from shotpick.experiment.plan import Plan
+from shotpick.files import content_digest, read_json_lines, write_json_lines
+from shotpick.generate.methods import MACHINE_MADE
+from shotpick.report.page.views import View, gather_view
+from shotpick.report.page.write import write_report
+from shotpick.runner import carry_out
+
+pytestmark = pytest.mark.xdist_group("report")
+
+
+@pytest.fixture
+def view(built):
+    return TypeAdapter(View).validate_python(built.plan.report.order()["arguments"]["views"][PLAIN])
+
+
+def with_needs(jobs):
+    needs = {need for job in jobs for need in job.needs()}
+    return set(jobs) | (with_needs(needs) if needs else set())
+
+
+def test_the_papers_report_needs_no_job_beyond_the_tables_and_figures():
+    config = papers_config()
+    plan = Plan(config | {"shards": 12, "browse": list(config["tables"])})
+    assert with_needs([plan.report]) - with_needs(plan.targets) == {plan.report}
+
+    views = [view for view in plan.report.arguments["views"] if view["table"] == "table1"]
+    assert len({(view["source"], view["target"]) for view in views}) == len(views) == 12
+    for view in views:
+        assert [system["name"] for system in view["systems"]] == list(
+            config["tables"]["table1"]["rows"]["Selection"]
+        )
+        shards = view["systems"][0]["trees"]["shards"]
+        assert [job.arguments["shard"][0] for job in shards] == list(range(12))
+        assert {job.arguments["source"] for job in shards + view["trees"]["shards"]} == {view["source"]}
+
+
+def test_the_same_inputs_give_the_same_bytes(built, tmp_path):
+    carry_out(write_report, built.plan.report.order() | {"output": str(tmp_path / "index.html")}, 1)
+    for name in ("index.html", "index.standalone.html", "index.views"):
+        assert content_digest(tmp_path / name) == content_digest(built.page.with_name(name))
+
+
+def test_an_example_is_stored_once_however_many_prompts_hold_it(view):
+    stored = "\n".join(gather_view(view)["texts"])
+    records = [record for system in view.systems for record in read_json_lines(system.generated)]
+    sources = [example["source"] for record in records for example in record["examples"]]
+    assert len(set(sources)) < len(sources)
+    assert {stored.count(source) for source in sources} == {1}
+
+
+def test_machine_made_examples_keep_their_own_text_and_get_no_tree(view, tmp_path):
+    system = next(system for system in view.systems if system.trees)
+    records = read_json_lines(system.generated)
+    for record in records:
+        record["examples"] = [{"id": MACHINE_MADE, "source": record["source"], "target": "Made.", "score": 0}]
+    write_json_lines(tmp_path / "generated.jsonl", records)
+    data = gather_view(replace(view, systems=(replace(system, generated=tmp_path / "generated.jsonl"),)))
+    stored = [(data["texts"][source], tree) for source, _, tree, _ in data["examples"]]
+    assert stored == [(record["source"], None) for record in records]
+
+
+def test_snakemakes_report_holds_the_page_the_tables_and_the_figures(built, tmp_path):
+    snakemake(tmp_path, built.config, "--report", "report.zip")
+    with ZipFile(tmp_path / "report.zip") as archive:
+        files = {Path(name).name: archive.read(name) for name in archive.namelist()}
+    assert files["index.standalone.html"] == built.page.with_suffix(".standalone.html").read_bytes()
+    assert {"plain.csv", "plain.details.csv", "by_k.png"} <= set(files)
