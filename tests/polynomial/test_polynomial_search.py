@@ -8,10 +8,11 @@ from support.polynomial_oracle import KINDS, tree, with_children
 from support.shared import shared
 
 from shotpick.arrays import load_arrays
+from shotpick.select import polynomial_search
 from shotpick.select.polynomial_index import build_polynomial_index
 from shotpick.select.polynomial_paths import search_paths
 from shotpick.select.polynomial_search import search_polynomials
-from shotpick.syntax.trees import Tree, Trees
+from shotpick.syntax.trees import MAX_TOKENS, Tree, Trees
 
 S = tree("2 3 0", "det nsubj root")
 U = tree("2 3 0 5 3", "det nsubj root det obj")
@@ -29,6 +30,22 @@ def index_of(tmp_path):
         return tmp_path / "index"
 
     return build
+
+
+@pytest.fixture(autouse=True)
+def small_portions(monkeypatch):
+    """Small pools then take the road of large ones: a shortlist that misses, many tasks, several batches."""
+    portions = {
+        "CANDIDATES_PER_RESULT": 1,
+        "EXTRA_CANDIDATES": 0,
+        "EXTRA_SHORTLIST_CANDIDATES": 10,
+        "TASKS_PER_ROUND": 3,
+        "TREES_PER_TASK": 7,
+        "INPUTS_PER_BATCH": 20,
+        "TERMS_PER_BATCH": 1000,
+    }
+    for name, value in portions.items():
+        monkeypatch.setattr(polynomial_search, name, value)
 
 
 def found(rankings):
@@ -87,6 +104,35 @@ def test_search_equals_exhaustive_search(index_of, kind):
         assert found(rankings) == [(ids[:depth], scores[:depth]) for ids, scores in expected]
 
 
+def test_ties_go_to_the_lower_id_even_if_the_shortlist_prefers_the_higher(index_of):
+    random = Random(0)
+    pool, inputs = ([oracle.random_tree(random, 4, 3) for _ in range(count)] for count in (150, 30))
+    rankings = search_polynomials(index_of(pool), Trees.pack(inputs), 12, threads=2)
+    assert found(rankings) == oracle.exhaustive_search(pool, inputs, 12)
+
+
+def test_the_shortlist_finds_most_of_the_nearest_and_scores_them_exactly(index_of):
+    random = Random(0)
+    pool, inputs = ([KINDS["ordinary"](random) for _ in range(count)] for count in (400, 20))
+    index, inputs = index_of(pool), Trees.pack(inputs)
+    guesses = search_polynomials(index, inputs, 4, shortlist=True)
+    assert guesses == search_polynomials(index, inputs, 4, threads=3, shortlist=True)
+    hits = 0
+    for guess, whole in zip(guesses, search_polynomials(index, inputs, len(pool)), strict=True):
+        assert guess.scores == [whole.scores[whole.ids.index(id_)] for id_ in guess.ids]
+        hits += len(set(guess.ids) & set(whole.ids[:4]))
+    assert hits >= 0.8 * 4 * len(inputs)
+
+
+def test_the_longest_trees_overflow_nothing(index_of):
+    flat = [with_children(tree("0", "root"), leaves=[label] * (MAX_TOKENS - 1)) for label in "ab"]
+    chain = Tree(list(range(MAX_TOKENS)), ["root", *["a"] * (MAX_TOKENS - 1)])
+    index, leaves = index_of([*flat, chain]), MAX_TOKENS - 1
+    # y_root + x_a^leaves against y_root + x_b^leaves, and against y_root + (leaves - 1) y_a + x_a.
+    scores = [0, (leaves + 1) / 2, (leaves - 1 + leaves + 2) / 5]
+    assert found(search_polynomials(index, Trees.pack(flat[:1]), 3)) == [([0, 2, 1], sorted(scores))]
+
+
 @pytest.mark.parametrize("kind", ["small", "ordinary", "forests", "one label"])
 def test_path_search_equals_exhaustive_search(index_of, kind):
     random = Random(kind)
@@ -105,6 +151,7 @@ def test_blank_segments_neither_rank_nor_are_ranked(index_of):
     assert [ranking.ids for ranking in search_polynomials(index, inputs, 3)] == [[], [1]]
     assert [ranking.ids for ranking in search_paths(index, inputs, None, 3)] == [[], [1]]
     assert search_polynomials(index, Trees.pack([]), 3) == []
+    assert found(search_polynomials(index_of([]), inputs, 3)) == [([], []), ([], [])]
     assert found(search_polynomials(index_of([BLANK]), inputs, 3)) == [([], []), ([], [])]
 
 

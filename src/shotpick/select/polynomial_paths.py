@@ -7,9 +7,10 @@ import numpy as np
 
 from shotpick.kernels import kernel
 from shotpick.parallel import map_in_threads
-from shotpick.select.polynomial_index import Pool, load_pool
+from shotpick.select.polynomial_index import load_pool
 from shotpick.select.ranking import Ranking
 from shotpick.syntax.paths import path_distance, path_vectors
+from shotpick.syntax.signatures import Signatures
 from shotpick.syntax.trees import Trees
 
 
@@ -36,7 +37,7 @@ def search_paths(
 
 
 @kernel
-def _distances(counts: np.ndarray, depths: np.ndarray, pool: Pool, ids: np.ndarray) -> np.ndarray:
+def _distances(counts: np.ndarray, depths: np.ndarray, pool: Signatures, ids: np.ndarray) -> np.ndarray:
     distances = np.empty(len(ids))
     for position, tree in enumerate(ids):
         first, last = pool.offsets[tree], pool.offsets[tree + 1]

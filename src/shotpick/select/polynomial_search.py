@@ -1,69 +1,121 @@
-"""The pool's nearest trees by Polynomial Distance."""
+"""The pool's nearest trees by Polynomial Distance.
+
+A shortlist gives each input good candidates early. The exact search then goes through the pool once for a
+whole batch of inputs, which share each tree's expansion. Threads divide the trees, not the inputs.
+"""
 
 from bisect import insort
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 
-from shotpick.kernels import kernel
 from shotpick.parallel import map_in_threads
-from shotpick.select.polynomial_index import Pool, load_pool
+from shotpick.select.polynomial_batch import Batch, batch_of
+from shotpick.select.polynomial_index import TREES_PER_TASK, load_pool, signatures_of
+from shotpick.select.polynomial_pairs import NO_CUTOFF, possible_pairs, winners
 from shotpick.select.polynomial_paths import search_paths
+from shotpick.select.polynomial_shortlist import shortlists
 from shotpick.select.ranking import Ranking
-from shotpick.syntax.bounds import count_holders, unshared
-from shotpick.syntax.distance import sum_of_nearest
-from shotpick.syntax.expansion import expand, unmerged_terms, variables_of
+from shotpick.syntax.signatures import Signatures
 from shotpick.syntax.trees import Trees
 
 PATH_FALLBACK = "path-fallback"
+INPUTS_PER_BATCH = 2048
+TERMS_PER_BATCH = 2_000_000
+CANDIDATES_PER_RESULT = 4
+EXTRA_CANDIDATES, EXTRA_SHORTLIST_CANDIDATES = 192, 960
+TASKS_PER_ROUND = 128
 
 
 def search_polynomials(
     index: Path, inputs: Trees, depth: int, threads: int = 1, shortlist: bool = False
 ) -> list[Ranking]:
+    """Each input's `depth` nearest trees. With `shortlist` some may be missed, but the scores are exact."""
     pool, inputs, max_terms = load_pool(index, inputs)
+    rankings = [Ranking([], []) for _ in range(len(inputs))]
+    signatures = signatures_of(inputs, max_terms, threads)
+    if depth > 0 and pool.terms.any():
+        for ids in _batches(signatures.terms):
+            search = _Search(batch_of(signatures, ids, len(inputs.label_names)), pool, depth, threads)
+            for id_, ranking in zip(ids, search.run(shortlist), strict=True):
+                rankings[id_] = ranking
 
-    def tokens(trees: Pool | Trees, number: int) -> tuple[np.ndarray, np.ndarray]:
-        span = slice(trees.offsets[number], trees.offsets[number + 1])
-        return trees.heads[span].copy(), trees.labels[span].copy()
-
-    def rank(number: int) -> Ranking:
-        heads, labels = tokens(inputs, number)
-        if not len(heads) or not depth:
-            return Ranking([], [])
-        if unmerged_terms(heads) > max_terms:
-            (ranking,) = search_paths(index, Trees.pack([inputs[number]]), None, depth)
-            return Ranking(ranking.ids, ranking.scores, [PATH_FALLBACK])
-        wanted, variables = expand(heads, labels), variables_of(heads, labels)
-        terms = len(wanted.coefficients)
-        bounds = _bounds(
-            pool, variables, count_holders(wanted, variables), terms, 2 * len(inputs.label_names)
-        )
-        best: list[tuple[Fraction, int]] = []
-        for tree in np.argsort(bounds)[: 2000 if shortlist else None]:
-            worst = float(best[-1][0]) if len(best) == depth else np.inf
-            if bounds[tree] > worst or not pool.terms[tree]:
-                break
-            other, count = expand(*tokens(pool, tree)), terms + int(pool.terms[tree])
-            limit = worst * count + 1
-            total = sum_of_nearest(wanted, other, limit)
-            total += sum_of_nearest(other, wanted, limit - total)
-            insort(best, (Fraction(total, count), tree))
-            del best[depth:]
-        return Ranking.of((tree, float(distance)) for distance, tree in best)
-
-    return map_in_threads(rank, range(len(inputs)), threads, "Comparing polynomials")
+    over_cap = np.flatnonzero((signatures.terms == 0) & (np.diff(inputs.offsets) > 0)).tolist()
+    if over_cap:
+        by_paths = search_paths(index, Trees.pack([inputs[id_] for id_ in over_cap]), None, depth, threads)
+        for id_, ranking in zip(over_cap, by_paths, strict=True):
+            rankings[id_] = Ranking(ranking.ids, ranking.scores, [PATH_FALLBACK])
+    return rankings
 
 
-@kernel
-def _bounds(pool: Pool, variables: np.ndarray, holders: np.ndarray, terms: int, size: int) -> np.ndarray:
-    bounds = np.full(len(pool.terms), np.inf)
-    for tree in range(len(bounds)):
-        if pool.terms[tree]:
-            first, last = pool.offsets[tree], pool.offsets[tree + 1]
-            others = variables_of(pool.heads[first:last], pool.labels[first:last])
-            total = unshared(variables, holders, others, size)
-            total += unshared(others, pool.holders[first:last], variables, size)
-            bounds[tree] = total / (terms + pool.terms[tree])
-    return bounds
+def _batches(terms: np.ndarray) -> Iterator[np.ndarray]:
+    """The largest inputs go together: they are the ones that need large pool trees expanded."""
+    ids = np.argsort(terms, kind="stable")[::-1][: np.count_nonzero(terms)]
+    while len(ids):
+        fitting = sum(np.cumsum(terms[ids[:INPUTS_PER_BATCH]]) <= TERMS_PER_BATCH)
+        batch, ids = np.split(ids, [max(fitting, 1)])
+        yield batch
+
+
+class _Search:
+    """The best trees so far for a batch of inputs. The order in which trees come never changes the end."""
+
+    def __init__(self, batch: Batch, pool: Signatures, depth: int, threads: int) -> None:
+        self.batch, self.pool, self.depth, self.threads = batch, pool, depth, threads
+        # The float spares most comparisons of fractions, and never disagrees with them.
+        self.leaders: list[list[tuple[float, Fraction, int]]] = [[] for _ in batch.heights]
+        self.cutoffs = np.array([NO_CUTOFF] * len(self.leaders))
+        self.lock = Lock()
+
+    def run(self, shortlist: bool) -> list[Ranking]:
+        extra = EXTRA_SHORTLIST_CANDIDATES if shortlist else EXTRA_CANDIDATES
+        length = CANDIDATES_PER_RESULT * self.depth + extra
+        candidates = shortlists(self.batch.table, self.pool, length, self.threads)
+        start, stop = 0, self.depth  # In rounds, each of which tightens the cutoffs for the next.
+        while start < candidates.shape[1]:
+            self._try_candidates(candidates[:, start:stop])
+            start, stop = stop, 4 * stop
+        if not shortlist:
+            self._sweep(*_by_tree(candidates))
+        return [Ranking.of((tree, score) for score, _, tree in leaders) for leaders in self.leaders]
+
+    def _try_candidates(self, candidates: np.ndarray) -> None:
+        parts = (np.array_split(side, min(TASKS_PER_ROUND, candidates.size)) for side in _by_tree(candidates))
+        tasks = list(zip(*parts, strict=True))
+        map_in_threads(lambda pairs: self._try(*pairs), tasks, self.threads, "Comparing the shortlist")
+
+    def _sweep(self, tried_trees: np.ndarray, tried_columns: np.ndarray) -> None:
+        def sweep_from(start: int) -> None:
+            stop = min(start + TREES_PER_TASK, len(self.pool.terms))
+            possible = possible_pairs(self.batch.table, self.pool, start, stop, self._current_cutoffs())
+            tried = slice(*np.searchsorted(tried_trees, [start, stop]))
+            possible[tried_trees[tried] - start, tried_columns[tried]] = False
+            rows, columns = np.divmod(np.flatnonzero(possible), possible.shape[1])
+            self._try(start + rows, columns)
+
+        starts = range(0, len(self.pool.terms), TREES_PER_TASK)
+        map_in_threads(sweep_from, starts, self.threads, "Comparing polynomials")
+
+    def _try(self, trees: np.ndarray, columns: np.ndarray) -> None:
+        found = winners(self.batch, self.pool, trees, columns, self._current_cutoffs())
+        with self.lock:
+            for tree, column, total, count in found.tolist():
+                leaders = self.leaders[column]
+                insort(leaders, (total / count, Fraction(total, count), tree))
+                del leaders[self.depth :]
+                if len(leaders) == self.depth:
+                    _, distance, last = leaders[-1]
+                    self.cutoffs[column] = distance.numerator, distance.denominator, last
+
+    def _current_cutoffs(self) -> np.ndarray:
+        with self.lock:
+            return self.cutoffs.copy()
+
+
+def _by_tree(candidates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rows of candidates as pairs of a tree and a column, in the order of the trees."""
+    order = np.argsort(candidates, axis=None)
+    return candidates.ravel()[order], order // candidates.shape[1]

@@ -1,34 +1,57 @@
-"""Polynomial Distance between two expanded polynomials."""
+"""The exact distance from each term of one polynomial to the nearest term of another."""
 
 import numpy as np
 
-from shotpick.kernels import kernel
-from shotpick.syntax.expansion import Polynomial
+from shotpick.kernels import inlined, kernel
+from shotpick.syntax.bounds import Outline, block_slope_bound, scratch_for
+from shotpick.syntax.diagram import DEAD_END, FINISH, FIRST_NODE, Diagram
+from shotpick.syntax.expansion import Polynomial, blocks, exponents_of
+from shotpick.syntax.lanes import LANES, LARGEST, lane_rows, load, spread, store
 
 
 @kernel
-def sum_of_nearest(these: Polynomial, those: Polynomial, limit: float) -> int:
-    """The sum over these terms of the distance to the nearest of those; it stops once over `limit`."""
-    base = np.zeros(len(those.coefficients), np.int64)
-    rows = np.full(len(these.variables), -1)
-    for other_row, variable in enumerate(those.variables):
-        base += those.exponents[other_row]
-        for row in range(len(rows)):
-            if these.variables[row] == variable:
-                rows[row] = other_row
-    distances = np.empty_like(base)
-    total = 0
-    for term, coefficient in enumerate(these.coefficients):
-        for other in range(len(base)):
-            distances[other] = base[other] + abs(coefficient - those.coefficients[other])
-        for row in range(len(rows)):
-            exponent = these.exponents[row, term]
-            total += exponent
-            if exponent and rows[row] >= 0:
-                exponents = those.exponents[rows[row]]
-                for other in range(len(base)):
-                    distances[other] -= 2 * min(exponent, exponents[other])
-        total += distances.min()
+def remainder(polynomial: Polynomial, outline: Outline, diagram: Diagram, limit: int) -> int:
+    """What `outside_sum` and `slope_bound` miss of the distances to a tree. Stops once over `limit`."""
+    scratch, total = scratch_for(outline), 0
+    costs, paths = lane_rows(len(diagram.powers)), lane_rows(len(diagram.nodes))
+    nearest = np.empty(LANES, np.int64)
+    for block in range(blocks(polynomial)):
+        _shortest_paths(polynomial, block, diagram, costs, paths)
+        total += _sum_of_nearest(polynomial, block, diagram, paths, nearest)
+        total -= block_slope_bound(polynomial, block, outline, scratch)
         if total > limit:
             break
     return total
+
+
+@inlined
+def _shortest_paths(
+    polynomial: Polynomial, block: int, diagram: Diagram, costs: np.ndarray, paths: np.ndarray
+) -> None:
+    """A path with no powers is as far from a term as the term's degree. Each power taken corrects that."""
+    powers, nodes, degree = diagram.powers, diagram.nodes, spread(0)
+    for power in range(len(powers)):
+        exponent, wanted = spread(powers[power, 1]), exponents_of(polynomial, block, powers[power, 0])
+        shared = min(exponent, wanted)
+        store(costs, power, exponent - shared - shared)
+        if powers[power, 1]:
+            degree = degree + (exponent <= wanted)  # Higher exponents are `outside_sum`'s to count.
+    store(paths, DEAD_END, spread(LARGEST))
+    store(paths, FINISH, degree)
+    for node in range(FIRST_NODE, len(nodes)):
+        taken = load(costs, nodes[node, 0]) + load(paths, nodes[node, 1])
+        store(paths, node, min(taken, load(paths, nodes[node, 2])))
+
+
+@inlined
+def _sum_of_nearest(
+    polynomial: Polynomial, block: int, diagram: Diagram, paths: np.ndarray, nearest: np.ndarray
+) -> int:
+    """Coefficients outgrow the lanes, so their difference is added last, in ordinary integers."""
+    coefficients = polynomial.coefficients[block * LANES : (block + 1) * LANES]
+    nearest[:] = 2**62
+    for entry in range(len(diagram.entries)):
+        coefficient, node = diagram.entries[entry, 0], np.uint64(diagram.entries[entry, 1])
+        for lane in range(len(coefficients)):
+            nearest[lane] = min(nearest[lane], paths[node, lane] + abs(coefficients[lane] - coefficient))
+    return nearest[: len(coefficients)].sum()

@@ -8,17 +8,44 @@ from typing import NamedTuple
 import numpy as np
 
 from shotpick.kernels import inlined, kernel
+from shotpick.syntax.lanes import LANES, Lanes, lane_rows, load, spread, store
 
+ABSENT, COEFFICIENT, FIRST_VARIABLE = range(3)
+CLIP = 10_000  # A lane holds this plus the longest tree's number of tokens.
 COUNTLESS = 2.0**62
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Polynomial(NamedTuple):
-    """Term t is `coefficients[t]` times every `variables[v]` to the power of `exponents[v, t]`."""
+    """Terms in blocks of `LANES`. Each block has `height` rows of `exponents`, one a variable.
 
-    variables: np.ndarray
+    `rows` says which row is a variable's. Two more come first: ABSENT holds zeros, for all the variables that
+    the tree lacks, and COEFFICIENT holds the coefficients up to CLIP. Lanes past the last term are zero.
+    """
+
+    rows: np.ndarray
     exponents: np.ndarray
     coefficients: np.ndarray
+    height: int
+
+
+@inlined
+def blocks(polynomial: Polynomial) -> int:
+    return (len(polynomial.coefficients) + LANES - 1) // LANES
+
+
+@inlined
+def exponents_of(polynomial: Polynomial, block: int, variable: int) -> Lanes:
+    row = polynomial.rows[min(variable, len(polynomial.rows) - 1)]
+    return load(polynomial.exponents, block * polynomial.height + row)
+
+
+@kernel
+def bit_length(number: int) -> int:
+    bits = 0
+    while number >> bits:
+        bits += 1
+    return bits
 
 
 @kernel
@@ -68,102 +95,121 @@ def unmerged_terms(heads: np.ndarray) -> int:
 def expand(heads: np.ndarray, labels: np.ndarray) -> Polynomial:
     """The polynomial of a tree that is not empty. Ask `unmerged_terms` first: it may not fit in memory.
 
-    While it grows, a term is a row of integers: the coefficient, then the exponents as bit fields.
+    While it grows, a term is a column of integers: the coefficient, then the exponents as bit fields.
     Multiplying two terms adds their fields, a whole word at a time.
     """
-    token_variables = variables_of(heads, labels)
-    occurrences = np.zeros(token_variables.max() + 1, np.int64)
-    for variable in token_variables:
-        occurrences[variable] += 1
-    words, shifts, masks = _bit_fields(occurrences)
-
-    one = np.zeros((1, words.max() + 1), np.int64)
+    variables = variables_of(heads, labels)
+    rows, fields = _lay_out(variables)
+    one = np.zeros((fields[-1, 0] + 1, 1), np.int64)
     one[0, 0] = 1
-    products = [one] * (len(heads) + 1)
+    products, counts = [one] * (len(heads) + 1), np.ones(len(heads) + 1, np.int64)
     for token in children_first(heads):
-        variable = token_variables[token]
-        terms = one.copy()
-        terms[0, words[variable]] = 1 << shifts[variable]
-        if variable & 1:
-            terms = _add_term(products[token + 1], terms)
-            products[token + 1] = one
-        products[heads[token]] = _multiply(products[heads[token]], terms)
-    return _unpack(products[0], words, shifts, masks)
+        head, row = heads[token], rows[variables[token]]
+        terms, count = (products[token + 1], counts[token + 1]) if variables[token] & 1 else (one.copy(), 0)
+        count = _add_variable(terms, count, fields[row, 0], 1 << fields[row, 1])
+        products[head], counts[head] = _multiply(products[head], counts[head], terms, count)
+        products[token + 1] = one
+    return _unpack(products[0], counts[0], rows, fields)
 
 
 @kernel
-def _bit_fields(occurrences: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Where each variable's exponent lies. No exponent exceeds the variable's occurrences."""
-    words, shifts, masks = np.zeros_like(occurrences), np.zeros_like(occurrences), np.zeros_like(occurrences)
-    word, shift = 1, 0
-    for variable in range(len(occurrences)):
-        width = 0
-        while occurrences[variable] >> width:
-            width += 1
-        if shift + width > 63:
-            word, shift = word + 1, 0
-        words[variable], shifts[variable], masks[variable] = word, shift, (1 << width) - 1
-        shift += width
-    return words, shifts, masks
+def _lay_out(variables: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each variable's row, and each row's bit field as word, shift and mask.
+
+    Rows follow the places of the variables' middle tokens in the sentence. That keeps related variables
+    together, and so keeps diagrams small.
+    """
+    occurrences = np.zeros(variables.max() + 2, np.int64)
+    for variable in variables:
+        occurrences[variable] += 1
+    rows, seen = np.zeros(len(occurrences), np.int64), np.zeros(len(occurrences), np.int64)
+    fields = np.zeros((FIRST_VARIABLE + len(variables), 3), np.int64)
+    row, word, shift = FIRST_VARIABLE, 1, 0
+    for variable in variables:
+        seen[variable] += 1
+        if seen[variable] == occurrences[variable] // 2 + 1:
+            width = bit_length(int(occurrences[variable]))
+            if shift + width > 63:
+                word, shift = word + 1, 0
+            rows[variable] = row
+            fields[row, 0], fields[row, 1], fields[row, 2] = word, shift, (1 << width) - 1
+            row, shift = row + 1, shift + width
+    return rows, fields[:row]
 
 
 @kernel
-def _add_term(terms: np.ndarray, new: np.ndarray) -> np.ndarray:
-    total = np.empty((len(terms) + 1, terms.shape[1]), np.int64)
-    merged = False
-    for term in range(len(terms)):
-        for word in range(terms.shape[1]):
-            total[term, word] = terms[term, word]
-        if _alike(terms, term, new, 0):
-            total[term, 0] += 1
-            merged = True
-    for word in range(terms.shape[1]):
-        total[-1, word] = new[0, word]
-    return total[: len(total) - merged]
+def _add_variable(terms: np.ndarray, count: int, word: int, field: int) -> int:
+    """Add a lone variable to a polynomial of `count` terms, in place, and return the new count."""
+    for other in range(len(terms)):
+        terms[other, count] = 0
+    terms[0, count], terms[word, count] = 1, field
+    for term in range(count):
+        if terms[word, term] == field and _alike(terms, term, count):
+            terms[0, term] += 1
+            return count
+    return count + 1
 
 
 @kernel
-def _multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    product = np.empty((len(left) * len(right), left.shape[1]), np.int64)
-    can_merge = len(left) > 1 and len(right) > 1
-    bits = 1
-    while can_merge and 1 << bits < 2 * len(product):
-        bits += 1
-    table = np.zeros(1 << bits, np.int32)  # Open addressing; an entry is a row of `product`, plus one.
-    count = 0
-    for i in range(len(left)):
-        for j in range(len(right)):
-            product[count, 0] = left[i, 0] * right[j, 0]
-            mixed = np.uint64(0)
-            for word in range(1, product.shape[1]):
-                product[count, word] = left[i, word] + right[j, word]
-                mixed = (mixed ^ np.uint64(product[count, word])) * GOLDEN_RATIO
-            if can_merge:
-                slot = np.int64(mixed >> np.uint64(64 - bits))
-                while table[slot] and not _alike(product, table[slot] - 1, product, count):
-                    slot = (slot + 1) & (len(table) - 1)
-                if table[slot]:
-                    product[table[slot] - 1, 0] += product[count, 0]
-                    continue
-                table[slot] = count + 1
-            count += 1
-    return product[:count]
+def _multiply(
+    left: np.ndarray, left_count: int, right: np.ndarray, right_count: int
+) -> tuple[np.ndarray, int]:
+    """The product's terms and their count. A spare column is left for `_add_variable`."""
+    count = left_count * right_count
+    terms = np.empty((len(left), count + 1), np.int64)
+    for word in range(len(terms)):
+        for i in range(left_count):
+            factor, start = left[word, i], np.uint64(i * right_count)
+            for j in range(np.uint64(right_count)):
+                terms[word, start + j] = factor + right[word, j] if word else factor * right[word, j]
+    return terms, _merge(terms, count) if min(left_count, right_count) > 1 else count
 
 
-@inlined
-def _alike(these: np.ndarray, this: int, those: np.ndarray, that: int) -> bool:
-    difference = 0
-    for word in range(1, these.shape[1]):
-        difference |= these[this, word] ^ those[that, word]
+@kernel
+def _merge(terms: np.ndarray, count: int) -> int:
+    """Add up like terms at the front of the array, and return how many there are."""
+    bits = bit_length(4 * count)
+    table = np.zeros(1 << bits, np.uint32)  # Open addressing; an entry is a term's place, plus one.
+    slots = np.zeros(count, np.uint64)
+    for word in range(1, len(terms)):
+        for term in range(count):
+            slots[term] = (slots[term] ^ np.uint64(terms[word, term])) * GOLDEN_RATIO
+    kept, one = np.uint64(0), np.uint64(1)  # Unsigned indices spare Numba's checks for negative ones.
+    for term in range(count):
+        slot = slots[term] >> np.uint64(64 - bits)
+        while table[slot] and not _alike(terms, table[slot] - one, term):
+            slot = (slot + one) & np.uint64(len(table) - 1)
+        if table[slot]:
+            terms[0, table[slot] - one] += terms[0, term]
+        else:
+            terms[0, kept], terms[1, kept] = terms[0, term], terms[1, term]
+            for word in range(2, len(terms)):
+                terms[word, kept] = terms[word, term]
+            kept += one
+            table[slot] = kept
+    return int(np.int64(kept))
+
+
+@kernel
+def _alike(terms: np.ndarray, this: int, that: int) -> bool:
+    difference = terms[1, this] ^ terms[1, that]
+    for word in range(2, len(terms)):
+        difference |= terms[word, this] ^ terms[word, that]
     return difference == 0
 
 
 @kernel
-def _unpack(terms: np.ndarray, words: np.ndarray, shifts: np.ndarray, masks: np.ndarray) -> Polynomial:
-    variables = np.flatnonzero(masks)
-    exponents = np.empty((len(variables), len(terms)), np.int16)
-    for row, variable in enumerate(variables):
-        word, shift, mask = words[variable], shifts[variable], masks[variable]
-        for term in range(len(terms)):
-            exponents[row, term] = terms[term, word] >> shift & mask
-    return Polynomial(variables, exponents, terms[:, 0].copy())
+def _unpack(terms: np.ndarray, count: int, rows: np.ndarray, fields: np.ndarray) -> Polynomial:
+    exponents, coefficients = lane_rows((count + LANES - 1) // LANES * len(fields)), np.empty(count, np.int64)
+    for block in range((count + LANES - 1) // LANES):
+        start, top = np.uint64(block * LANES), block * len(fields)
+        filled = np.uint64(min(LANES, count - block * LANES))
+        for row in range(len(fields)):
+            word, shift, mask = fields[row, 0], fields[row, 1], fields[row, 2]
+            store(exponents, top + row, spread(0))
+            for lane in range(filled):
+                exponents[top + row, lane] = terms[word, start + lane] >> shift & mask
+        for lane in range(filled):
+            coefficients[start + lane] = terms[0, start + lane]
+            exponents[top + COEFFICIENT, lane] = min(terms[0, start + lane], CLIP)
+    return Polynomial(rows, exponents, coefficients, len(fields))

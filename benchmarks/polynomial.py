@@ -1,0 +1,231 @@
+"""Time the index and the searches for Polynomial Distance, check them, and print Markdown tables.
+
+The yardstick is the CPU time that spaCy's whole pipeline would take for the pool. Each stage runs in a fresh
+process, so that its peak memory is its own. No time includes compiling the kernels.
+"""
+
+import argparse
+import resource
+import sys
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import islice, pairwise
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from shotpick.arrays import load_arrays
+from shotpick.corpus.datafile import DataFile
+from shotpick.parallel import available_cores
+from shotpick.select.polynomial_index import build_polynomial_index, load_pool, signatures_of
+from shotpick.select.polynomial_search import search_polynomials
+from shotpick.select.ranking import Ranking
+from shotpick.syntax.expansion import unmerged_terms
+from shotpick.syntax.parse import parse, parser_name
+from shotpick.syntax.parsers import cached_parser
+from shotpick.syntax.trees import Tree, Trees, write_trees
+
+DEPTH, RECALL_DEPTH = 16, 8
+YARDSTICK_SAMPLE = 2000
+SIZE_CLASSES = [1, 30, 100, 1000, 10_000, 2**32]
+
+
+class Timed(NamedTuple):
+    result: Any
+    cpu: float
+    wall: float
+    peak_bytes: int
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("pool", type=Path, help="text, a sentence a line; may be TSV, and compressed")
+    add("inputs", type=Path, help="text, a sentence a line")
+    add("--language", default="en")
+    add("--column", type=int, default=0, help="the pool's TSV column, from 0")
+    add("--pool-size", type=int, help="use only the pool's first sentences")
+    add("--pool-trees", type=Path, help="a Parquet file that keeps the pool's trees from run to run")
+    add("--input-trees", type=Path, help="the same for the inputs")
+    add("--threads", type=int, default=1, help="above 1, also run the exact search on so many threads")
+    add("--check-trees", type=int, default=20_000, help="pool trees to search exhaustively; 0 skips that")
+    add("--check-inputs", type=int, default=50, help="inputs for that, from the smallest to the largest")
+    add("--left-out", type=int, default=0, help="try a sample of so many trees that the cap leaves out")
+    add("--higher-cap", type=int, default=30_000_000, help="the most unmerged terms in that sample")
+    return parser.parse_args()
+
+
+def texts(path: Path, column: int = 0, limit: int | None = None) -> list[str]:
+    return [line.split("\t")[column] for line in islice(DataFile(path).lines(), limit)]
+
+
+def parse_once(path: Path, column: int, limit: int | None, language: str, output: Path) -> None:
+    if not output.exists():
+        model, sentences = cached_parser(language), texts(path, column, limit)
+        write_trees(output, parse(sentences, len(sentences), model, available_cores()), parser_name(model))
+
+
+def in_new_process(work: Callable[..., Any], *arguments: Any) -> Any:
+    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
+        return executor.submit(work, *arguments).result()
+
+
+def timed(work: Callable[[], Any]) -> Timed:
+    cpu, wall = time.process_time(), time.perf_counter()
+    result = work()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Timed(result, time.process_time() - cpu, time.perf_counter() - wall, peak)
+
+
+def compile_kernels() -> None:
+    trees = Trees.pack([Tree([0], ["root"])])
+    with TemporaryDirectory() as folder:
+        build_polynomial_index(trees, Path(folder) / "index")
+        search_polynomials(Path(folder) / "index", trees, 1)
+
+
+def time_spacy(arguments: argparse.Namespace) -> float:
+    """CPU seconds for the whole pool, from a sample spread over it."""
+    import spacy
+
+    sentences = texts(arguments.pool, arguments.column, arguments.pool_size)
+    sample = sentences[:: max(len(sentences) // YARDSTICK_SAMPLE, 1)]
+    pipeline = spacy.load(cached_parser(arguments.language))
+    return timed(lambda: sum(1 for _ in pipeline.pipe(sample))).cpu * len(sentences) / len(sample)
+
+
+def time_index(trees_file: Path, limit: int | None, index: Path) -> Timed:
+    compile_kernels()
+    whole = Trees.read(trees_file)
+    offsets = whole.offsets[: None if limit is None else limit + 1]
+    trees = Trees(offsets, whole.heads[: offsets[-1]], whole.labels[: offsets[-1]], whole.label_names)
+    return timed(partial(build_polynomial_index, trees, index))
+
+
+def time_search(index: Path, inputs: Trees, threads: int, shortlist: bool) -> Timed:
+    compile_kernels()
+    return timed(partial(search_polynomials, index, inputs, DEPTH, threads, shortlist))
+
+
+def stored_trees(index: Path) -> Trees:
+    arrays, facts = load_arrays(index)
+    return Trees(arrays["offsets"], arrays["heads"], arrays["labels"], facts["labels"])
+
+
+def subset(trees: Trees, ids: np.ndarray) -> Trees:
+    return Trees.pack([trees[id_] for id_ in ids.tolist()])
+
+
+def evenly(values: np.ndarray, count: int) -> np.ndarray:
+    return values[np.linspace(0, len(values) - 1, min(count, len(values))).astype(int)]
+
+
+def check_exhaustively(index: Path, inputs: Trees, sizes: np.ndarray, arguments: argparse.Namespace) -> str:
+    """A search as deep as the pool has no cutoff, so it prunes nothing."""
+    pool, small = stored_trees(index), index.with_name("small")
+    pool = subset(pool, evenly(np.arange(len(pool)), arguments.check_trees))
+    build_polynomial_index(pool, small)
+    by_size = np.argsort(sizes, kind="stable")[np.count_nonzero(sizes == 0) :]
+    inputs = subset(inputs, evenly(by_size, arguments.check_inputs))
+    pruned, whole = (search_polynomials(small, inputs, depth) for depth in (DEPTH, len(pool)))
+    if pruned != [Ranking(ranking.ids[:DEPTH], ranking.scores[:DEPTH]) for ranking in whole]:
+        sys.exit("The pruned search differs from the exhaustive one.")
+    return f"Equal to exhaustive search for {len(inputs)} inputs and {len(pool):,} trees."
+
+
+def try_left_out(index: Path, inputs: Trees, exact: Sequence[Ranking], arguments: argparse.Namespace) -> str:
+    """Search again, among the trees that ranked and a sample of those over the cap."""
+    pool, _, cap = load_pool(index, inputs)
+    over = np.flatnonzero((pool.terms == 0) & (np.diff(pool.offsets) > 0))
+    unmerged = np.array(
+        [unmerged_terms(pool.heads[pool.offsets[id_] : pool.offsets[id_ + 1]]) for id_ in over]
+    )
+    within_reach = over[unmerged <= arguments.higher_cap]
+    sample = evenly(within_reach, arguments.left_out)
+    under_cap = np.flatnonzero([not ranking.notes for ranking in exact])
+    ranked = np.unique([id_ for number in under_cap.tolist() for id_ in exact[number].ids])
+    ids, wider = np.union1d(ranked, sample), index.with_name("wider")
+    build_polynomial_index(subset(stored_trees(index), ids), wider, arguments.higher_cap)
+    rankings = search_polynomials(wider, subset(inputs, under_cap), DEPTH)
+    places = sum(np.isin(ids[ranking.ids], sample).sum() for ranking in rankings)
+    return (
+        f"{len(within_reach):,} trees have between {cap:,} and {arguments.higher_cap:,} unmerged terms. "
+        f"A sample of {len(sample):,} would take {places} of the {DEPTH * len(rankings):,} places. "
+        f"The most unmerged terms in a tree that ranks: {pool.coefficient_sums[ranked].max():,}."
+    )
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    print(*(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)), "", sep="\n")
+
+
+def print_times(stages: dict[str, Timed], yardstick: float) -> None:
+    rows = [
+        [name, f"{cpu:.1f}", f"{wall:.1f}", f"{cpu / yardstick:.4f}", f"{peak / 1e9:.2f}"]
+        for name, (_, cpu, wall, peak) in stages.items()
+    ]
+    header = ["stage", "CPU s", "wall s", "of the yardstick", "peak GB"]
+    print_table(header, [["spaCy (yardstick)", f"{yardstick:.0f}", "", "1", ""], *rows])
+
+
+def print_recall(exact: Sequence[Ranking], guessed: Sequence[Ranking], sizes: np.ndarray) -> None:
+    wanted = [ranking.ids[:RECALL_DEPTH] for ranking in exact]
+    found = np.array([len({*ids} & {*guess.ids}) for ids, guess in zip(wanted, guessed, strict=True)])
+    totals = np.array([len(ids) for ids in wanted])
+    classes = {f"from {low:,}": (low <= sizes) & (sizes < high) for low, high in pairwise(SIZE_CLASSES)}
+    rows = [
+        [name, f"{members.sum():,}", f"{found[members].sum() / totals[members].sum():.1%}"]
+        for name, members in (classes | {"all": sizes > 0}).items()
+        if members.any()
+    ]
+    print_table(["terms in the input", "inputs", f"shortlist's recall of the top {RECALL_DEPTH}"], rows)
+
+
+def benchmark(arguments: argparse.Namespace, folder: Path) -> None:
+    pool_file = arguments.pool_trees or folder / "pool.parquet"
+    input_file = arguments.input_trees or folder / "inputs.parquet"
+    in_new_process(
+        parse_once, arguments.pool, arguments.column, arguments.pool_size, arguments.language, pool_file
+    )
+    in_new_process(parse_once, arguments.inputs, 0, None, arguments.language, input_file)
+    index, inputs = folder / "index", Trees.read(input_file)
+
+    built = in_new_process(time_index, pool_file, arguments.pool_size, index)
+    exact = in_new_process(time_search, index, inputs, 1, False)
+    guessed = in_new_process(time_search, index, inputs, 1, True)
+    stages = {"index": built, "exact search": exact, "shortlist search": guessed}
+    remarks = [f"The shortlist search is {exact.cpu / guessed.cpu:.1f} times as fast as the exact one."]
+    if arguments.threads > 1:
+        threaded = in_new_process(time_search, index, inputs, arguments.threads, False)
+        if threaded.result != exact.result:
+            sys.exit(f"The result on {arguments.threads} threads differs from that on one.")
+        stages[f"exact search, {arguments.threads} threads"] = threaded
+        remarks.append(
+            f"{arguments.threads} threads are {exact.wall / threaded.wall:.2f} times as fast as one."
+        )
+    print_times(stages, in_new_process(time_spacy, arguments))
+
+    facts = load_arrays(index)[1]
+    sizes = signatures_of(inputs, facts["max_terms"]).terms
+    print_recall(exact.result, guessed.result, sizes)
+    disk = sum(file.stat().st_size for file in index.iterdir())
+    remarks += [
+        f"The index has {facts['trees']:,} trees at {disk / facts['trees']:.0f} bytes each.",
+        f"Over the cap: {facts['left_out']:,} of them, and "
+        f"{sum(bool(ranking.notes) for ranking in exact.result)} of the {len(inputs):,} inputs.",
+    ]
+    if arguments.check_trees:
+        remarks.append(check_exhaustively(index, inputs, sizes, arguments))
+    if arguments.left_out:
+        remarks.append(try_left_out(index, inputs, exact.result, arguments))
+    print(*(f"- {remark}" for remark in remarks), sep="\n")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as temporary:
+        benchmark(parse_arguments(), Path(temporary))

@@ -1,0 +1,121 @@
+"""Which pairs of a pool tree and an input are near enough to rank, decided by ever dearer steps.
+
+A cutoff is what a tree has to beat for an input: a numerator, a denominator, and an id for ties.
+"""
+
+import numpy as np
+
+from shotpick.kernels import inlined, kernel
+from shotpick.select.polynomial_batch import Batch, diagram_in, outline_in, polynomial_in
+from shotpick.syntax.bounds import outline_of, slope_bound
+from shotpick.syntax.diagram import diagram_of
+from shotpick.syntax.distance import remainder
+from shotpick.syntax.expansion import expand
+from shotpick.syntax.signatures import (
+    FeatureTable,
+    Signatures,
+    box_bounds,
+    features_of,
+    outside_sum,
+    tokens_of,
+)
+
+NO_CUTOFF = (1, 0, 0)
+NO_LIMIT = 2**62
+
+
+@kernel
+def possible_pairs(
+    table: FeatureTable, pool: Signatures, start: int, stop: int, cutoffs: np.ndarray
+) -> np.ndarray:
+    """For each tree of a stretch of the pool and each input, whether the box bound leaves it a chance."""
+    possible = np.zeros((stop - start, len(cutoffs)), np.bool_)
+    distances = np.empty(len(cutoffs))
+    for column in range(len(cutoffs)):
+        distances[column] = cutoffs[column, 0] / cutoffs[column, 1]
+    for row in range(stop - start):
+        terms = np.int64(pool.terms[start + row])
+        if terms:
+            bounds = box_bounds(table, pool, start + row)
+            for column in range(len(bounds)):
+                # Rounding keeps the order of two quotients, or makes them equal.
+                possible[row, column] = bounds[column] / (terms + table.terms[column]) <= distances[column]
+    return possible
+
+
+def winners(
+    batch: Batch, pool: Signatures, trees: np.ndarray, columns: np.ndarray, cutoffs: np.ndarray
+) -> np.ndarray:
+    """Tree, column, numerator and denominator of the pairs that beat their cutoffs. `trees` is sorted.
+
+    A pair's slack is how much more its numerator may grow. Every step takes some, until it is negative or
+    the numerator is exact.
+    """
+    by_column = np.argsort(columns.astype(np.int16), kind="stable")
+    limits, slack = _slack_before_expanding(batch, pool, trees, columns, by_column, cutoffs)
+    trees, columns, limits, slack = (values[slack >= 0] for values in (trees, columns, limits, slack))
+    _use_up_slack(batch, pool, trees, columns, slack)
+    denominators = batch.table.terms[columns] + pool.terms[trees]
+    return np.column_stack([trees, columns, limits - slack, denominators])[slack >= 0]
+
+
+@kernel
+def _slack_before_expanding(
+    batch: Batch,
+    pool: Signatures,
+    trees: np.ndarray,
+    columns: np.ndarray,
+    by_column: np.ndarray,
+    cutoffs: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Input by input, so that an input's terms stay in the processor's cache."""
+    prepared, places = [], np.empty(len(trees), np.int64)
+    for pair, tree in enumerate(trees):
+        if pair == 0 or tree != trees[pair - 1]:
+            prepared.append((features_of(pool, tree, batch.table.first_rows), outline_of(pool, tree)))
+        places[pair] = len(prepared) - 1
+
+    limits, slack = np.empty(len(trees), np.int64), np.empty(len(trees), np.int64)
+    for pair in by_column:
+        tree, column = trees[pair], columns[pair]
+        (rows, counts), outline = prepared[places[pair]]
+        limits[pair] = _limit(cutoffs, column, tree, batch.table.terms[column] + pool.terms[tree])
+        room = int(limits[pair]) - outside_sum(batch.table, column, rows, counts)
+        slack[pair] = room - slope_bound(polynomial_in(batch, column), outline, room)
+    return limits, slack
+
+
+@kernel
+def _use_up_slack(
+    batch: Batch, pool: Signatures, trees: np.ndarray, columns: np.ndarray, slack: np.ndarray
+) -> None:
+    """Tree by tree, so that each is expanded once, and made a diagram only if an input still needs that."""
+    start = 0
+    for stop in range(1, len(trees) + 1):
+        if stop < len(trees) and trees[stop] == trees[start]:
+            continue
+        heads, labels, _ = tokens_of(pool, trees[start])
+        polynomial = expand(heads, labels)
+        for pair in range(start, stop):
+            outline = outline_in(batch, columns[pair])
+            slack[pair] -= slope_bound(polynomial, outline, slack[pair])
+            if slack[pair] >= 0:
+                slack[pair] -= remainder(polynomial, outline, diagram_in(batch, columns[pair]), slack[pair])
+        if slack[start:stop].max() >= 0:
+            outline, diagram = outline_of(pool, trees[start]), diagram_of(polynomial)
+            for pair in range(start, stop):
+                if slack[pair] >= 0:
+                    slack[pair] -= remainder(
+                        polynomial_in(batch, columns[pair]), outline, diagram, slack[pair]
+                    )
+        start = stop
+
+
+@inlined
+def _limit(cutoffs: np.ndarray, column: int, tree: int, terms: int) -> int:
+    """The largest numerator over `terms` with which `tree` beats the cutoff."""
+    numerator, denominator, rival = cutoffs[column, 0], cutoffs[column, 1], cutoffs[column, 2]
+    if not denominator:
+        return NO_LIMIT
+    whole, rest = divmod(numerator, denominator)  # In two parts, since numerator * terms may overflow.
+    return whole * terms + (rest * terms - (tree > rival)) // denominator

@@ -1,0 +1,124 @@
+"""Expansion, each bound and the exact distance, one at a time, against the plain oracle."""
+
+from collections import Counter
+from itertools import product
+from random import Random
+
+import numpy as np
+import pytest
+from support import polynomial_oracle as oracle
+from support.polynomial_oracle import KINDS, tree, with_children
+
+from shotpick.select.polynomial_index import signatures_of
+from shotpick.syntax.bounds import outline_of, slope_bound
+from shotpick.syntax.diagram import diagram_of
+from shotpick.syntax.distance import remainder
+from shotpick.syntax.expansion import expand
+from shotpick.syntax.lanes import LANES
+from shotpick.syntax.paths import path_vectors
+from shotpick.syntax.signatures import box_bounds, feature_table, features_of, outside_sum, tokens_of
+from shotpick.syntax.trees import Trees
+
+NO_LIMIT = 2**62
+
+
+def signed(trees):
+    packed = Trees.pack(trees)
+    return signatures_of(packed, NO_LIMIT), packed.label_names
+
+
+def expanded(tree):
+    """In the oracle's form."""
+    signatures, labels = signed([tree])
+    rows, exponents, coefficients, height = expand(*tokens_of(signatures, 0)[:2])
+    names = {f"{'xy'[variable % 2]}_{labels[variable // 2]}": row for variable, row in enumerate(rows) if row}
+    terms = exponents.reshape(-1, height, LANES).transpose(0, 2, 1).reshape(-1, height)
+    return sorted(
+        (tuple(sorted(name for name, row in names.items() for _ in range(term[row]))), coefficient)
+        for term, coefficient in zip(terms[: len(coefficients)], coefficients, strict=True)
+    )
+
+
+def outside(these, those):
+    """The features of these terms that none of those has."""
+    box = Counter()
+    for term in those:
+        box |= term
+    return sum(excess for term in these for name, excess in (term - box).items() if name != "coefficient")
+
+
+@pytest.mark.parametrize(
+    ("heads", "labels", "terms"),
+    [
+        ("0", "root", {"x_root": 1}),
+        ("2 3 0", "det nsubj root", {"y_root": 1, "y_nsubj": 1, "x_det": 1}),
+        (
+            "2 5 4 5 0",
+            "case obl case obl root",
+            {"y_root": 1, "y_obl y_obl": 1, "x_case y_obl": 2, "x_case x_case": 1},
+        ),
+        ("0 1 0", "root obj root", {"x_root y_root": 1, "x_obj x_root": 1}),
+    ],
+)
+def test_known_polynomials(heads, labels, terms):
+    assert {" ".join(term): coefficient for term, coefficient in expanded(tree(heads, labels))} == terms
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_expansion_equals_the_definition(kind):
+    random = Random(kind)
+    for one in [KINDS[kind](random) for _ in range(10)]:
+        assert expanded(one) == sorted(oracle.polynomial(one).items())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_step_adds_to_the_last_and_together_they_are_the_distance(kind):
+    random = Random(kind)
+    trees = [KINDS[kind](random) for _ in range(8)] + [make(random) for make in KINDS.values()]
+    signatures, labels = signed(trees)
+    table = feature_table(signatures, np.arange(8), len(labels))
+    vectors = [oracle.term_vectors(one) for one in trees]
+    polynomials = [expand(*tokens_of(signatures, id_)[:2]) for id_ in range(len(trees))]
+    slope_gains = 0
+    for column, other in product(range(8), range(len(trees))):
+        boxes = numerator = 0
+        for this, that in [(column, other), (other, column)]:
+            box, exact = (
+                outside(vectors[this], vectors[that]),
+                sum(oracle.nearest(vectors[this], vectors[that])),
+            )
+            outline = outline_of(signatures, that)
+            slope = slope_bound(polynomials[this], outline, NO_LIMIT)
+            assert box <= box + slope <= exact
+            assert (
+                box + slope + remainder(polynomials[this], outline, diagram_of(polynomials[that]), NO_LIMIT)
+                == exact
+            )
+            boxes, numerator, slope_gains = boxes + box, numerator + exact, slope_gains + slope
+        assert outside_sum(table, column, *features_of(signatures, other, table.first_rows)) == boxes
+        assert boxes <= box_bounds(table, signatures, other)[column] <= numerator
+    assert slope_gains > 0
+
+
+def test_stopping_early_never_hides_that_a_limit_is_passed():
+    root = tree("0 1", "root punct")
+    signatures, _ = signed([with_children(root, twigs="abcdefghi"), with_children(root, twigs="aabbcdxyz")])
+    this, that = (expand(*tokens_of(signatures, id_)[:2]) for id_ in range(2))
+    outline, diagram = outline_of(signatures, 1), diagram_of(that)
+    for step, arguments in [(slope_bound, (this, outline)), (remainder, (this, outline, diagram))]:
+        whole = step(*arguments, NO_LIMIT)
+        assert 0 < step(*arguments, 0) < whole
+        assert step(*arguments, whole) == whole
+        assert all(limit < step(*arguments, limit) <= whole for limit in range(whole))
+
+
+def test_a_diagram_of_independent_choices_has_a_node_a_variable():
+    signatures, _ = signed([with_children(tree("0", "root"), twigs="abcdefghijkl")])
+    polynomial = expand(*tokens_of(signatures, 0)[:2])
+    assert len(polynomial.coefficients) == 2**12 + 1
+    assert len(diagram_of(polynomial).nodes) <= 2 + 25
+
+
+def test_path_vectors_count_the_labels_above_each_token():
+    vectors = path_vectors(tree("2 0 2 3", "a root a a"), {"root": 0, "unused": 1, "a": 2})
+    assert vectors.tolist() == [[0, 0, 0], [1, 0, 1], [1, 0, 0], [1, 0, 1], [1, 0, 2]]
