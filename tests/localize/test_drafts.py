@@ -19,6 +19,7 @@ def test_a_retry_that_mends_the_fault_is_not_flagged(translate, model):
     model.says["Costs $21"] = ["Kostet 12 $", "Kostet 21 $"]
     [result] = translate(["Costs $21"])
     assert (result.text, result.flags, result.needs_review) == ("Kostet 21 $", (), True)
+    assert [result.prompt, result.retry_prompt] == model.prompts
 
 
 def test_a_worse_retry_is_not_taken(translate, model):
@@ -36,12 +37,12 @@ def test_line_breaks_and_edge_spaces_survive_a_model_that_writes_one_line(transl
 
 def test_what_a_model_cannot_write_is_masked_or_flagged(translate, model, monkeypatch):
     monkeypatch.setattr(ServerBackend, "unencodable", lambda _, text: set(text) & set("{}<Ö€"))
-    model.says = {"Hi X1 there": ["Hallo X1"], "Bye X1": ["X1 X2"] * 2, "Open it": ["ffne es"]}
-    greeting, farewell, price, command = translate(["Hi {name} there", "Bye {a}", "In €", "Open it"])
+    model.says = {"Hi X1 there": ["Hallo X1"], "Bye": ["Hallo X1"] * 2, "Open it": ["ffne es"]}
+    greeting, farewell, price, command = translate(["Hi {name} there", "Bye", "In €", "Open it"])
     assert (greeting.text, greeting.flags) == ("Hallo {name}", ())
     assert greeting.examples[0].source == "Hi {user} there"
     assert "{" not in greeting.prompt
-    assert farewell.rejected
+    assert farewell.rejected == "Hallo {unknown}"
     assert price.flags == ("the model cannot encode €",)
     assert command.flags == ("the model cannot encode the word Öffne",)
 

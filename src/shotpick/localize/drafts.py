@@ -62,9 +62,12 @@ class Drafter:
         drafts = self._ask([self._question(job) for job in jobs])
         faulty = [position for position, draft in enumerate(drafts) if draft.faults]
         retries = self._ask([self._question(jobs[position], drafts[position].faults) for position in faulty])
+        results = [draft.result for draft in drafts]
         for position, retry in zip(faulty, retries, strict=True):
-            drafts[position] = min(drafts[position], retry, key=lambda draft: draft.badness)
-        return [draft.result for draft in drafts]
+            if retry.badness < drafts[position].badness:
+                first, second = results[position], retry.result
+                results[position] = replace(second, prompt=first.prompt, retry_prompt=second.prompt)
+        return results
 
     def _ask(self, questions: Sequence[Question]) -> list[Draft]:
         requests = [request for question in questions for _, request in question.prompts]

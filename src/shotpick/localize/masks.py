@@ -8,8 +8,8 @@ from shotpick.corpus.placeholders import find_placeholders
 LETTER = "X"
 DIGIT_AHEAD = re.compile(r"(?=_*\d)")
 """It would read as part of the stand-in's number, so an underscore goes between."""
-UNKNOWN = "{?}"
-"""What a stand-in becomes that the source does not have. The checks then find it."""
+UNKNOWN = "{unknown}"
+"""What a stand-in becomes that the source does not have. The checks know it for a placeholder."""
 
 
 class Mask:

@@ -30,6 +30,8 @@ class Result(Translation):
     """What a reviewer should look at."""
     rejected: str | None = None
     """A model's output that was withheld for its broken tags or placeholders. `text` is then the source."""
+    retry_prompt: str | None = None
+    """The second prompt, if the answer to that was taken. `prompt` is always the first."""
 
     @property
     def needs_review(self) -> bool:
