@@ -29,6 +29,8 @@ defaults:
   template: mu17
   metric: chrf
 
+browse: [table1, memory]
+
 tables:
   table1:
     title: "Table 1: chrF on 40 held-out sentences, with 4 examples"

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator
@@ -34,9 +35,21 @@ def atomic(path: Path) -> Iterator[Path]:
         else:
             scratch.replace(path)
     finally:
-        if scratch.is_dir():
-            shutil.rmtree(scratch)
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
+
+
+def remove_scratch(path: Path) -> None:
+    """Delete what killed writers of `path` left. Nobody may be writing it now."""
+    own_name = re.compile(rf"\.+{re.escape(path.name)}(\.[0-9a-f]{{8}}\.part)+")
+    for scratch in path.parent.glob(".*.part"):
+        if own_name.fullmatch(scratch.name):
+            _remove(scratch)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -6,39 +6,44 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from pydantic import validate_call
 
 from shotpick.errors import ShotpickError
+from shotpick.files import remove_scratch
+from shotpick.gpus import own_gpus
 from shotpick.provenance import write_record
+
+ERROR_MARK = "\nError: "
 
 
 def run(function: Callable[..., Any]) -> None:
-    """Arguments: threads, code digest and log. The job's order comes as JSON on standard input."""
-    threads, code, log = sys.argv[1:]
-    order = json.load(sys.stdin.buffer)
+    """Arguments: code digest, threads, log and GPUs. The job's order comes as JSON on standard input."""
+    code, threads, log, *gpus = sys.argv[1:]
+    order = json.load(sys.stdin.buffer) | {"code": code}
     with os.fdopen(os.dup(2), "w") as terminal, Path(log).open("w") as log_file:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(log_file.fileno(), stream.fileno())
         try:
-            facts = carry_out(function, order | {"code": code}, int(threads))
+            with own_gpus(int(gpus[0]) if gpus else 0):
+                facts = carry_out(function, order, int(threads))
         except Exception as error:
             traceback.print_exc()
-            message = error if isinstance(error, ShotpickError | OSError) else f"{error!r}. See {log}."
-            print(f"Error: {message}", file=terminal, flush=True)
-            sys.exit(1)
+            is_explained = isinstance(error, ShotpickError | OSError)
+            sys.exit(ERROR_MARK + (str(error) if is_explained else f"{error!r}. See {log}."))
         print(json.dumps(facts, indent=2))
         if "warning" in facts:
             print(f"Warning: {facts['warning']}", file=terminal)
 
 
 def carry_out(function: Callable[..., Any], order: dict[str, Any], threads: int) -> dict[str, Any]:
-    arguments = order["arguments"] | {"output": order["output"]}
+    output = Path(order["output"])
+    remove_scratch(output)
+    arguments = order["arguments"] | {"output": output}
     if "threads" in inspect.signature(function).parameters:
         arguments["threads"] = threads
     facts = validate_call(function)(**arguments) or {}
-    write_record(Path(order["output"]), order | {"shotpick": version("shotpick"), "facts": facts})
+    write_record(output, order | {"facts": facts})
     return facts

@@ -24,7 +24,7 @@ def validated(kind: type[Value], value: Any, where: str) -> Value:
         return TypeAdapter(kind).validate_python(value, extra="forbid")
     except ValidationError as error:
         problem = error.errors()[0]
-        key = ".".join(map(str, problem["loc"]))
+        key = ".".join(step for step in map(str, problem["loc"]) if not step.startswith("["))  # No tags.
         if problem["type"] in ("unexpected_keyword_argument", "extra_forbidden"):
             raise ShotpickError(f"{where}: the key '{key}' is unknown. Correct or remove it.") from None
         message = problem["msg"].removeprefix("Value error, ")

@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from huggingface_hub import constants, get_session, hf_api
 
+from shotpick import files
 from shotpick.errors import ShotpickError
-from shotpick.generate import hub
 from shotpick.generate.hub import fetch_model, model_identity, model_name
 
 COMMIT = "c0ffee" + "0" * 34
@@ -136,7 +136,7 @@ def test_a_folder_that_lacks_a_shard_is_refused(tmp_path):
 
 def test_a_folders_identity_is_its_content_and_large_files_are_read_once(tmp_path, monkeypatch):
     monkeypatch.setenv("SHOTPICK_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(hub, "LARGE_FILE_BYTES", 4)
+    monkeypatch.setattr(files, "LARGE_FILE_BYTES", 4)
     weights = tmp_path / "model" / "model.safetensors"
     weights.parent.mkdir()
     weights.write_bytes(b"first")
@@ -145,7 +145,7 @@ def test_a_folders_identity_is_its_content_and_large_files_are_read_once(tmp_pat
     assert model_identity(shutil.copytree(weights.parent, tmp_path / "copy")) == identity
 
     with monkeypatch.context() as patch:
-        patch.delattr(hub, "file_digest")
+        patch.delattr(files, "file_digest")
         assert model_identity(weights.parent) == identity
     weights.write_bytes(b"later")
     assert model_identity(weights.parent) != identity

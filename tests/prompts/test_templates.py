@@ -77,6 +77,8 @@ def test_markers_in_a_sentence_stay_text(name):
         ("mu17", "Go", "[German]=[Los]", "Los"),
         ("mu17", "Go", "[Los", "Los"),
         ("mu17", "Go", "Los]", "Los"),
+        ("mu17", "Go", "[[Los]", "Los"),
+        ("mu17", "Press [OK]", "[[OK] drücken]", "[OK] drücken"),
         ("mu17", "See note [1]", "[Siehe Anmerkung [1]]", "Siehe Anmerkung [1]"),
         ("mu17", "See note [1]", "Siehe Anmerkung [1]", "Siehe Anmerkung [1]"),
         ("mu17", "[1] See [2]", "[1] Siehe [2]", "[1] Siehe [2]"),

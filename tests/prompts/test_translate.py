@@ -20,7 +20,7 @@ class WordCounter:
             [],
         )
 
-    def count_tokens(self, texts):
+    def count_tokens(self, texts, special_tokens=False):
         return [len(text.split()) for text in texts]
 
     def prompt_room(self, max_new_tokens):

@@ -1,7 +1,7 @@
 """Run by COMET's own Python: build a tiny checkpoint with random weights, and score rows with COMET itself.
 
 Arguments: a folder, a file of text, and a JSON file of rows. Writes `encoder`, `model`, `headless`
-(the model without its scoring head) and `expected.json` there.
+(the model without its scoring head), `quality` (one that needs no reference) and `expected.json` there.
 """
 
 import json
@@ -12,7 +12,7 @@ import pytorch_lightning
 import sentencepiece
 import torch
 import yaml
-from comet.models import RegressionMetric
+from comet.models import ReferencelessRegression, RegressionMetric
 from transformers import XLMRobertaConfig, XLMRobertaTokenizerFast
 
 folder, text, rows = map(Path, sys.argv[1:])
@@ -26,18 +26,26 @@ tokenizer.save_pretrained(encoder)
 sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
 XLMRobertaConfig(vocab_size=len(tokenizer), max_position_embeddings=514, **sizes).save_pretrained(encoder)
 
-torch.manual_seed(0)
-model = RegressionMetric(pretrained_model=str(encoder), load_pretrained_weights=False, hidden_sizes=[16])
-model.estimator.ff[-1].bias.data -= 1  # The older published models give negative scores too.
-whole = model.state_dict()
-for name, weights in (
-    ("model", whole),
-    ("headless", {k: v for k, v in whole.items() if "estimator" not in k}),
-):
+
+def save(name, model, without=None):
     (folder / name / "checkpoints").mkdir(parents=True)
     (folder / name / "hparams.yaml").write_text(yaml.safe_dump(dict(model.hparams)))
-    checkpoint = {"state_dict": weights, "hyper_parameters": dict(model.hparams)}
-    checkpoint["pytorch-lightning_version"] = pytorch_lightning.__version__
+    checkpoint = {
+        "state_dict": {
+            key: value for key, value in model.state_dict().items() if key.split(".")[0] != without
+        },
+        "hyper_parameters": dict(model.hparams),
+        "pytorch-lightning_version": pytorch_lightning.__version__,
+    }
     torch.save(checkpoint, folder / name / "checkpoints" / "model.ckpt")
+
+
+torch.manual_seed(0)
+settings = {"pretrained_model": str(encoder), "load_pretrained_weights": False, "hidden_sizes": [16]}
+model = RegressionMetric(**settings)
+model.estimator.ff[-1].bias.data -= 1  # The older published models give negative scores too.
+save("model", model)
+save("headless", model, without="estimator")
+save("quality", ReferencelessRegression(**settings))
 scores = model.predict(json.loads(rows.read_text()), gpus=0, progress_bar=False, num_workers=0).scores
 (folder / "expected.json").write_text(json.dumps(scores))

@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 import yaml
 
+from shotpick.experiment.jobs import VARIANTS
 from shotpick.runner import carry_out
 
 ROOT = Path(__file__).parents[2]
@@ -29,10 +30,12 @@ def snakemake_command(folder, config, *arguments, checkout=ROOT):
     return [sys.executable, "-m", "snakemake", *options, "--scheduler", "greedy", *arguments]
 
 
-def snakemake(folder, config, *arguments, checkout=ROOT, succeeds=True):
+def snakemake(folder, config, *arguments, checkout=ROOT, succeeds=True, variables=None):
     """Run in `folder`, and return all that was printed."""
     command = snakemake_command(folder, config, *arguments, checkout=checkout)
-    variables = os.environ | {"PYTHONPATH": os.pathsep.join([str(checkout / "src"), str(folder)])}
+    variables = (
+        os.environ | (variables or {}) | {"PYTHONPATH": os.pathsep.join([str(checkout / "src"), str(folder)])}
+    )
     run = subprocess.run(
         command, cwd=folder, env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )
@@ -43,7 +46,7 @@ def snakemake(folder, config, *arguments, checkout=ROOT, succeeds=True):
 def planned(folder, config, *arguments, **options):
     """The first output of each job that a run would start."""
     printed = snakemake(folder, config, "--dry-run", *arguments, **options)
-    return set(re.findall(r"^    output: (.+?)(?:, .*)?$", printed, re.MULTILINE))
+    return set(re.findall(r"^ +output: (.+?)(?:, .*)?$", printed, re.MULTILINE))
 
 
 def build(plan, jobs=None):
@@ -52,7 +55,7 @@ def build(plan, jobs=None):
         if not job.output.exists():
             build(plan, job.needs())
             start = time.perf_counter()
-            carry_out(_function(job.stage), job.order(), 1)
+            carry_out(_function(job.stage), job.order(), threads=1)
             benchmark = Path(plan.jobs.benchmark(job.stage, job.output))
             benchmark.parent.mkdir(parents=True, exist_ok=True)
             benchmark.write_text(f"s\n{time.perf_counter() - start}\n")
@@ -61,7 +64,7 @@ def build(plan, jobs=None):
 @cache
 def _function(stage):
     with patch("shotpick.runner.run") as run:
-        runpy.run_path(str(ROOT / "workflow" / "scripts" / f"{stage}.py"))
+        runpy.run_path(str(ROOT / "workflow" / "scripts" / f"{VARIANTS.get(stage, stage)}.py"))
     return run.call_args.args[0]
 
 

@@ -13,9 +13,9 @@ rule clean:
         stage.clean.benchmark
     conda:
         ENVIRONMENT
-    threads: 16
+    threads: 8
     resources:
-        mem_mb=stage.clean.scaled(4000, per_megabyte=2),
+        mem_mb=stage.clean.scaled(4000, per_megabyte=1),
         runtime=stage.clean.scaled(20, per_megabyte=0.2),
     params:
         order=stage.clean.order,
@@ -36,9 +36,9 @@ rule judge_shard:
         stage.judge_shard.benchmark
     conda:
         ENVIRONMENT
-    threads: 16
+    threads: 8
     resources:
-        mem_mb=stage.judge_shard.scaled(4000, per_megabyte=0),
+        mem_mb=stage.judge_shard.scaled(4000, per_megabyte=0.1),
         runtime=stage.judge_shard.scaled(20, per_megabyte=0.2),
     params:
         order=stage.judge_shard.order,
@@ -55,11 +55,13 @@ rule split:
         stage.split.output,
     log:
         stage.split.log,
+    group:
+        "splitting"
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=stage.split.scaled(1000, per_megabyte=0),
-        runtime=stage.split.scaled(10, per_megabyte=0.02),
+        mem_mb=stage.split.scaled(500, per_megabyte=0.1),
+        runtime=stage.split.scaled(5, per_megabyte=0.02),
     params:
         order=stage.split.order,
         code=stage.split.code,
@@ -75,11 +77,13 @@ rule overlap:
         stage.overlap.output,
     log:
         stage.overlap.log,
+    group:
+        "overlaps"
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=stage.overlap.scaled(1000, per_megabyte=0),
-        runtime=stage.overlap.scaled(10, per_megabyte=0.01),
+        mem_mb=stage.overlap.scaled(500, per_megabyte=0.1),
+        runtime=stage.overlap.scaled(5, per_megabyte=0.01),
     params:
         order=stage.overlap.order,
         code=stage.overlap.code,

@@ -1,21 +1,29 @@
-# Checks the config against its schema and plans the jobs. See docs/architecture.md.
+# Checks the config against its schema, and plans the jobs. See docs/architecture.md.
 
-import sys
+import time
 from pathlib import Path
 
 from snakemake.settings.types import DeploymentMethod
 
-from shotpick.experiment.stage import load_stages
+from shotpick.experiment.launch import (
+    RUN_ON_GPU,
+    RUN_SCRIPT,
+    prepare_jobs,
+    print_errors,
+)
+from shotpick.experiment.stage import load_stages, scoring_group
 
-SCRIPTS = Path(workflow.basedir, "workflow", "scripts")
-ENVIRONMENT = str(Path(workflow.basedir, "envs", "main.yaml"))
-USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
-PYTHON = "python" if USES_CONDA else sys.executable
+ROOT = Path(workflow.basedir)
+ENVIRONMENT = str(ROOT.joinpath("envs", "main.yaml"))
+STARTED = time.time()
 
-# A job's order comes on standard input, since a table's can outgrow a command line.
-RUN_SCRIPT = "{PYTHON:q} -P {SCRIPTS:q}/{rule}.py {threads} {params.code} {log:q} <<< {params.order:q}"
+plan, stage = load_stages(config, ROOT.joinpath("workflow", "scripts"))
+deployment = workflow.deployment_settings.deployment_method
+prepare_jobs(ROOT, uses_conda=DeploymentMethod.CONDA in deployment)
 
-plan, stage = load_stages(config, SCRIPTS)
+
+onerror:
+    print_errors(plan.jobs, since=STARTED)
 
 
 wildcard_constraints:

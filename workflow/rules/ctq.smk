@@ -1,4 +1,4 @@
-# Training CTQScorer. The rules `generate` and `score` label its trials.
+# Training CTQScorer. The rules that generate and score label its trials.
 
 
 rule ctq_trials:
@@ -51,14 +51,14 @@ rule ctq_features:
         ENVIRONMENT
     threads: 4
     resources:
-        mem_mb=stage.ctq_features.scaled(4000, per_megabyte=0.5),
-        runtime=stage.ctq_features.scaled(120, per_megabyte=0.2),
-        gpu=stage.ctq_features.gpus,
+        mem_mb=stage.ctq_features.scaled(8000, per_megabyte=2),
+        runtime=stage.ctq_features.scaled(120, per_megabyte=0.01),
+        gpu=1,
     params:
         order=stage.ctq_features.order,
         code=stage.ctq_features.code,
     shell:
-        RUN_SCRIPT
+        RUN_ON_GPU
 
 
 rule ctq_train:

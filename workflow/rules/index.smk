@@ -11,18 +11,45 @@ rule index:
         stage.index.log,
     benchmark:
         stage.index.benchmark
+    wildcard_constraints:
+        kind=stage.index.planned("kind"),
     conda:
         ENVIRONMENT
     threads: 8
     resources:
         mem_mb=stage.index.scaled(3000, per_megabyte=4),
         runtime=stage.index.scaled(20, per_megabyte=0.1),
-        gpu=stage.index.gpus,
     params:
         order=stage.index.order,
         code=stage.index.code,
     shell:
         RUN_SCRIPT
+
+
+rule embed:
+    """Encode a pool's source sentences."""
+    input:
+        stage.embed.inputs,
+    output:
+        directory(stage.embed.output),
+    log:
+        stage.embed.log,
+    benchmark:
+        stage.embed.benchmark
+    wildcard_constraints:
+        kind=stage.embed.planned("kind"),
+    conda:
+        ENVIRONMENT
+    threads: 4
+    resources:
+        mem_mb=stage.embed.scaled(6000, per_megabyte=4),
+        runtime=stage.embed.scaled(30, per_megabyte=0.2),
+        gpu=1,
+    params:
+        order=stage.embed.order,
+        code=stage.embed.code,
+    shell:
+        RUN_ON_GPU
 
 
 rule datastore:
@@ -39,11 +66,11 @@ rule datastore:
         ENVIRONMENT
     threads: 4
     resources:
-        mem_mb=stage.datastore.scaled(32000, per_megabyte=0),
-        runtime=stage.datastore.scaled(60, per_megabyte=2),
-        gpu=stage.datastore.gpus,
+        mem_mb=stage.datastore.scaled(8000, per_megabyte=4),
+        runtime=stage.datastore.scaled(60, per_megabyte=0.5),
+        gpu=1,
     params:
         order=stage.datastore.order,
         code=stage.datastore.code,
     shell:
-        RUN_SCRIPT
+        RUN_ON_GPU

@@ -13,9 +13,9 @@ rule parse:
         stage.parse.benchmark
     conda:
         ENVIRONMENT
-    threads: 16
+    threads: 8
     resources:
-        mem_mb=stage.parse.scaled(8000, per_megabyte=0),
+        mem_mb=stage.parse.scaled(6000, per_megabyte=0.1),
         runtime=stage.parse.scaled(20, per_megabyte=0.2),
     params:
         order=stage.parse.order,
@@ -37,7 +37,7 @@ rule given_trees:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=stage.given_trees.scaled(1000, per_megabyte=0),
+        mem_mb=stage.given_trees.scaled(1000, per_megabyte=0.1),
         runtime=stage.given_trees.scaled(10, per_megabyte=0.05),
     params:
         order=stage.given_trees.order,

@@ -11,13 +11,14 @@ rule select:
         stage.select.log,
     benchmark:
         stage.select.benchmark
+    wildcard_constraints:
+        selector=stage.select.planned("selector"),
     conda:
         ENVIRONMENT
-    threads: 16
+    threads: 8
     resources:
         mem_mb=stage.select.scaled(3000, per_megabyte=1.5),
         runtime=stage.select.scaled(20, per_megabyte=0.3),
-        gpu=stage.select.gpus,
     params:
         order=stage.select.order,
         code=stage.select.code,
@@ -25,8 +26,34 @@ rule select:
         RUN_SCRIPT
 
 
+rule select_with_model:
+    """The same, for a selector that runs models on its candidates."""
+    input:
+        stage.select_with_model.inputs,
+    output:
+        stage.select_with_model.output,
+    log:
+        stage.select_with_model.log,
+    benchmark:
+        stage.select_with_model.benchmark
+    wildcard_constraints:
+        selector=stage.select_with_model.planned("selector"),
+    conda:
+        ENVIRONMENT
+    threads: 4
+    resources:
+        mem_mb=stage.select_with_model.scaled(48000, per_megabyte=1),
+        runtime=stage.select_with_model.scaled(180, per_megabyte=0.1),
+        gpu=1,
+    params:
+        order=stage.select_with_model.order,
+        code=stage.select_with_model.code,
+    shell:
+        RUN_ON_GPU
+
+
 rule select_shard:
-    """The same for a share of the test sentences."""
+    """The same, for a share of the test sentences."""
     input:
         stage.select_shard.inputs,
     output:
@@ -37,7 +64,7 @@ rule select_shard:
         stage.select_shard.benchmark
     conda:
         ENVIRONMENT
-    threads: 16
+    threads: 8
     resources:
         mem_mb=stage.select_shard.scaled(3000, per_megabyte=1.5),
         runtime=stage.select_shard.scaled(20, per_megabyte=0.3),

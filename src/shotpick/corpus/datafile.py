@@ -21,7 +21,7 @@ MAX_LINE_BYTES = 1 << 20
 MAX_EXPANSION = 200
 EXPANSION_ALWAYS_ALLOWED = 1 << 26
 DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
-DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, tarfile.TarError)
+DAMAGE = (OSError, EOFError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, tarfile.TarError)
 STANDARD_INPUT = Path("-")
 
 

@@ -33,7 +33,7 @@ def perplexities(model: Model, source: str, target: str, texts: Sequence[str], s
         encoded = [ids[: checkpoint.window] for ids in tokenizer(new)["input_ids"]]
         for positions in _batches_of_equal_length(encoded):
             ids = torch.tensor([encoded[position] for position in positions], device=network.device)
-            logits = network(ids, use_cache=False).logits[:, :-1].float()
+            logits = network(ids, use_cache=True).logits[:, :-1].float()
             losses = torch.nn.functional.cross_entropy(
                 logits.flatten(0, 1), ids[:, 1:].flatten(), reduction="none"
             )

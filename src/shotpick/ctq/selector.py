@@ -12,7 +12,7 @@ from shotpick.corpus.languages import base_language
 from shotpick.corpus.pairs import Pair
 from shotpick.ctq.features import FeatureModels, compute_features
 from shotpick.ctq.network import predict
-from shotpick.errors import ShotpickError
+from shotpick.errors import ShotpickError, require_extra
 from shotpick.select.bm25 import search_bm25
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
@@ -32,6 +32,7 @@ class CTQ(Selector):
     def rank(self, search: Search, depth: int) -> list[Ranking]:
         if not Path(self.scorer, "index.json").is_file():
             raise ShotpickError("ctq needs a scorer that the workflow trained. Name its folder: ctq=FOLDER.")
+        require_extra("models", "torch")
         weights, facts = load_arrays(Path(self.scorer))
         languages = search.pool.source, search.pool.target
         if list(map(base_language, facts["languages"])) != list(map(base_language, languages)):

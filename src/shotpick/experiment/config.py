@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, NonNegativeInt, PositiveInt, Tag
 
 from shotpick.corpus.filters import Cleaning
 from shotpick.ctq.network import Training
@@ -16,6 +16,12 @@ from shotpick.syntax.parsers import Parser
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 """Names become parts of paths."""
 Folder = Annotated[str, Field(pattern=r"^[^{}]+$")]
+ModelOrOneEach = Annotated[
+    Annotated[Model, Tag("[one]")] | Annotated[dict[str, Model], Tag("[each]")],
+    Discriminator(
+        lambda value: "[each]" if isinstance(value, dict) and all("-" in key for key in value) else "[one]"
+    ),
+]
 Settings = dict[str, Any]
 """Some keys of a cell. A list in place of a value asks for the mean over its items."""
 Axes = dict[str, dict[str | int | float, Settings] | list[Any]]
@@ -153,7 +159,7 @@ class Config(Section):
     shards: PositiveInt = 1
     """Into how many jobs a pool's cleaning, parsing and polynomial search are cut."""
     corpora: dict[Name, CorpusConfig]
-    models: dict[Name, Model | dict[str, Model]] = {}
+    models: dict[Name, ModelOrOneEach] = {}
     """A model, or one for each direction."""
     parsers: dict[str, Parser] = {}
     selectors: dict[Name, SelectorConfig] = {}
@@ -165,3 +171,11 @@ class Config(Section):
     figures: dict[Name, Figure] = {}
     browse: list[str] | None = None
     """The tables whose sentences the report shows one by one; by default, the first."""
+
+
+def schema() -> dict[str, Any]:
+    """As JSON Schema, for editors. A cell's keys are under `$defs/Cell`."""
+    whole = Config.model_json_schema()
+    cell = Cell.model_json_schema()
+    whole["$defs"] |= cell.pop("$defs") | {"Cell": cell}
+    return whole

@@ -122,7 +122,7 @@ class CorpusPlanner:
             "direction": pool.direction,
             "kind": slug(kind) if ":" in kind else kind,
         }
-        return self._jobs.add("index", wildcards, **arguments, **models)
+        return self._jobs.add("embed" if models else "index", wildcards, **arguments, **models)
 
     def sharded(self, stage: str, wildcards: dict[str, Any], shards: int, **arguments: Any) -> list[Job]:
         return [

@@ -1,5 +1,6 @@
 """Jobs, and where each stage puts its files."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
@@ -37,6 +38,15 @@ OUTPUTS = {
     "figure": "{results}/figures/{name}.png",
     "report": "{results}/report/index.html",
 }
+VARIANTS = {
+    "embed": "index",
+    "select_shard": "select",
+    "select_with_model": "select",
+    "generate_without_model": "generate",
+    "comet": "score",
+}
+"""Stages that run another's script with other resources. Unless listed above, they share its pattern."""
+OUTPUTS = {variant: OUTPUTS[stage] for variant, stage in VARIANTS.items()} | OUTPUTS
 
 
 @dataclass(frozen=True)
@@ -105,6 +115,7 @@ class Jobs:
             "resources": str(Path(resources or self.results / "resources")),
         }
         self.by_output: dict[Path, Job] = {}
+        self.wildcards: defaultdict[str, list[Mapping[str, Any]]] = defaultdict(list)
 
     def pattern(self, stage: str) -> str:
         root, _, rest = OUTPUTS[stage].partition("/")
@@ -112,7 +123,10 @@ class Jobs:
 
     def add(self, stage: str, wildcards: Mapping[str, Any], **arguments: Any) -> Job:
         output = Path(self.pattern(stage).format(**wildcards))
-        return self.by_output.setdefault(output, Job(stage, output, arguments))
+        if output not in self.by_output:
+            self.by_output[output] = Job(stage, output, arguments)
+            self.wildcards[stage].append(wildcards)
+        return self.by_output[output]
 
     def benchmark(self, stage: str, output: str | Path) -> str:
         return self._beside("benchmarks", stage, output, ".tsv")

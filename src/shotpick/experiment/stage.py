@@ -1,6 +1,7 @@
 """What a Snakemake rule asks of the plan."""
 
 import json
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -11,32 +12,42 @@ from snakemake.exceptions import WorkflowError
 
 from shotpick.errors import ShotpickError
 from shotpick.experiment.fingerprint import code_digest
-from shotpick.experiment.jobs import Job
+from shotpick.experiment.jobs import OUTPUTS, VARIANTS, Job
 from shotpick.experiment.plan import Plan
+from shotpick.files import read_json
 
 FETCHING = ("download", "fetch_parser", "fetch_model", "fetch_encoder", "fetch_comet")
-BRINGING_MODELS = ("fetch_model", "fetch_encoder", "fetch_comet", "ctq_train")
+NOTING_A_FOLDER = ("fetch_model", "fetch_comet")
 
 
 def load_stages(config: dict[str, Any], scripts: Path) -> tuple[Plan, SimpleNamespace]:
-    """Check a config, and plan its jobs. Each script in `scripts` is a stage."""
+    """Check a config, and plan its jobs."""
     try:
         plan = Plan(config)
     except ShotpickError as error:
         sys.exit(f"Error: {error}")  # Snakemake would bury an exception's message in a traceback.
-    return plan, SimpleNamespace(
-        **{path.stem: Stage(plan, path.stem, scripts) for path in scripts.glob("*.py")}
-    )
+    return plan, SimpleNamespace(**{name: Stage(plan, name, scripts) for name in OUTPUTS})
+
+
+def scoring_group(wildcards: Any) -> str | None:
+    """Other scores wait for CTQScorer's labels, so those cannot be submitted together with them."""
+    return None if wildcards.test.endswith(".ctq") else "scoring"
 
 
 class Stage:
     def __init__(self, plan: Plan, name: str, scripts: Path) -> None:
         self._jobs = plan.jobs
+        self._name = name
         self.output = plan.jobs.pattern(name)
         self.log = plan.jobs.log(name, self.output)
         self.benchmark = plan.jobs.benchmark(name, self.output)
+        self._script = scripts / f"{VARIANTS.get(name, name)}.py"
+
+    @property
+    def code(self) -> list[str]:
+        """The script's name, and the digest of all that it runs."""
         # What is fetched is the same whatever code fetches it, and costly to fetch again.
-        self.code = "any" if name in FETCHING else code_digest(scripts / f"{name}.py")
+        return [self._script.name, "any" if self._name in FETCHING else code_digest(self._script)]
 
     def beside(self, *suffixes: str) -> list[str]:
         """Further outputs, which differ from the first in their ending."""
@@ -58,19 +69,26 @@ class Stage:
         except ShotpickError as error:
             raise WorkflowError(str(error)) from None
 
-    def gpus(self, wildcards: Any) -> int:
-        """One for a job that loads a model."""
-        return int(any(job.stage in BRINGING_MODELS for job in self.job(wildcards).needs()))
+    def planned(self, wildcard: str) -> str:
+        """A constraint to the values that this stage has, for stages that share their output's pattern."""
+        values = {wildcards[wildcard] for wildcards in self._jobs.wildcards[self._name]}
+        return "|".join(map(re.escape, sorted(values))) or "(?!)"
 
     def scaled(self, base: float, per_megabyte: float) -> Callable[..., int]:
         """A resource that follows the size of the job's input, and grows with each retry."""
 
         def amount(wildcards: Any, attempt: int) -> int:
             job = self.job(wildcards)
-            paths = [*(need.output for need in job.needs()), *job.local_files()]
+            paths = [*map(_bulk, job.needs()), *job.local_files()]
             return int(attempt * (base + per_megabyte * sum(map(_size, paths)) / 1e6))
 
         return amount
+
+
+def _bulk(job: Job) -> Path:
+    """A model's weights stay where they were downloaded to, and its job's output only says where."""
+    is_note = job.stage in NOTING_A_FOLDER and job.output.exists()
+    return Path(read_json(job.output)["folder"]) if is_note else job.output
 
 
 def _size(path: Path) -> int:

@@ -96,7 +96,7 @@ class SystemPlanner:
         inputs = [str(job.output) for job in Job("", Path(), arguments).needs()]
         wildcards = {"system": slug(".".join(filter(None, name)), asdict(system), inputs)}
         return self._jobs.add(
-            "generate",
+            "generate" if "weights" in arguments else "generate_without_model",
             wildcards | {"test": test.name, "direction": direction},
             system=system,
             test=test.job,
@@ -110,7 +110,7 @@ class SystemPlanner:
         *_, test, direction, _ = generated.output.parts
         comet = entry(dict.fromkeys(SURFACE_METRICS) | self._comets, cell.metric, "metric")
         return self._jobs.add(
-            "score",
+            "comet" if comet else "score",
             {"test": test, "direction": direction, "system": generated.output.stem, "metric": cell.metric},
             generated=generated,
             metric=cell.metric,
@@ -179,7 +179,9 @@ class SystemPlanner:
         if self._config.shards > 1 and isinstance(selector, Polynomial):
             shards = self._corpora.sharded("select_shard", wildcards, self._config.shards, **arguments)
             return self._jobs.add("gather_selections", wildcards, shards=shards)
-        return self._jobs.add("select", wildcards, **arguments)
+        return self._jobs.add(
+            "select_with_model" if described.type == "ctq" else "select", wildcards, **arguments
+        )
 
     def _datastore(self, cell: Cell) -> Job:
         pool = self.pool(cell)
@@ -190,6 +192,11 @@ class SystemPlanner:
     def runnable(self, name: str | None, direction: Direction) -> dict[str, Any]:
         model = self.model(name, direction)
         if model.base_url:
+            if {"@", "?"} & set(model.base_url):
+                raise ShotpickError(
+                    f"The `base_url` of '{name}' has a login or a query, which would be written into every "
+                    "result. Put the key into the variable that `api_key_variable` names."
+                )
             return {"model": model}
         return {"model": model, "weights": self.fetch("fetch_model", model.name, model.revision)}
 

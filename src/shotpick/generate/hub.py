@@ -6,13 +6,11 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from shotpick.errors import ShotpickError
-from shotpick.files import cache_folder, digest, file_digest, read_json, write_text
+from shotpick.files import content_digest, digest, read_json
 
 SETTINGS_AND_VOCABULARY = ["*.json", "*.jinja", "*.model", "*.spm", "merges.txt", "vocab.txt"]
 WEIGHT_FORMATS = ["model*.safetensors", "pytorch_model*.bin"]
 """Best first. Many repositories hold the same weights several times over."""
-
-LARGE_FILE_BYTES = 64 << 20
 
 
 def fetch_model(name: str, revision: str | None = None) -> Path:
@@ -44,26 +42,11 @@ def model_identity(folder: Path) -> str:
     if _is_snapshot(folder):
         return folder.name
     patterns = SETTINGS_AND_VOCABULARY + WEIGHT_FORMATS
-    return digest({path.name: _content_digest(path) for pattern in patterns for path in folder.glob(pattern)})
+    return digest({path.name: content_digest(path) for pattern in patterns for path in folder.glob(pattern)})
 
 
 def _is_snapshot(folder: Path) -> bool:
     return folder.parent.name == "snapshots" and folder.parent.parent.name.startswith("models--")
-
-
-def _content_digest(path: Path) -> str:
-    """A large file is read once, and again only after it has been written to."""
-    status = path.stat()
-    if status.st_size < LARGE_FILE_BYTES:
-        return file_digest(path)
-    stamp = [str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-    note = cache_folder() / "digests" / digest(stamp)
-    if note.exists():
-        return note.read_text()
-    content = file_digest(path)
-    with suppress(OSError):  # A compute node's home folder may be read-only.
-        write_text(note, content)
-    return content
 
 
 def _weight_format(files: Iterable[str]) -> str | None:

@@ -73,18 +73,13 @@ class Translator:
         allowance = self.max_new_tokens or output_allowance(
             self.backend, text, self.prompter.prompt(text, [])
         )
-        fitted = fit_prompt(
-            self.prompter, text, examples, self.order, partial(has_room, self.backend, allowance)
-        )
-        if fitted is None:
-            raise too_long(position, text)
-        sentences = [
-            text,
-            *(side for example in fitted.examples for side in (example.source, example.target)),
-        ]
+        sentences = [text, *(side for example in examples for side in (example.source, example.target))]
         special = self.prompter.template.special_tokens and not any(
             map(LIKE_A_SPECIAL_TOKEN.search, sentences)
         )
+        fits = partial(has_room, self.backend, allowance, special_tokens=special)
+        if (fitted := fit_prompt(self.prompter, text, examples, self.order, fits)) is None:
+            raise too_long(position, text)
         return fitted, Request(
             fitted.prompt, allowance, stop_strings(self.prompter, text), special_tokens=special
         )
@@ -94,9 +89,9 @@ def complete(backend: Backend, requests: Sequence[Request], store: Path) -> list
     return Store(store, backend.signature).answers(requests, backend.complete, "Translating")
 
 
-def has_room(backend: Backend, max_new_tokens: int, prompt: str) -> bool:
+def has_room(backend: Backend, max_new_tokens: int, prompt: str, special_tokens: bool = False) -> bool:
     room = backend.prompt_room(max_new_tokens)
-    return room is None or (room > 0 and backend.count_tokens([prompt])[0] <= room)
+    return room is None or (room > 0 and backend.count_tokens([prompt], special_tokens)[0] <= room)
 
 
 def output_allowance(backend: Backend, text: str, shortest_prompt: str) -> int:

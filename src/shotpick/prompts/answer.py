@@ -46,6 +46,8 @@ def _markers(prompter: Prompter) -> list[str]:
 def _without_brackets(answer: str, source: str, opener: str, closer: str) -> str:
     if _leading(answer, opener) > _leading(source, opener):
         answer = answer[1:]
+        if answer.count(opener) > max(source.count(opener), answer.count(closer) - 1):
+            answer = answer.removeprefix(opener)  # Small models sometimes open twice.
         source_leaves_one_open = source.count(opener) > source.count(closer)
         if source_leaves_one_open and answer.count(closer) > source.count(closer):
             return answer.removesuffix(closer)

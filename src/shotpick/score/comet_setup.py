@@ -21,7 +21,7 @@ def build_environment(output: Path) -> None:
     with locked(output.parent):
         if output.exists() and output.read_text(encoding="utf-8") == pins:
             return
-        venv.create(output.parent, clear=True, with_pip=True, symlinks=True)
+        venv.create(output.parent, with_pip=True, symlinks=True)
         install = [str(python_of(output)), "-m", "pip", "install", "--quiet", "-r", str(REQUIREMENTS)]
         pip = subprocess.run(install, capture_output=True, text=True)
         if pip.returncode:

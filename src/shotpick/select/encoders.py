@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from shotpick.errors import ShotpickError
+from shotpick.errors import ShotpickError, require_extra
 from shotpick.files import atomic, cache_folder, content_digest, digest, make_once
 
 BATCH_SIZE = 128
@@ -43,10 +43,9 @@ def embed(folder: Path, texts: Sequence[str]) -> np.ndarray:
 
 @cache
 def _load(name: str, revision: str | None, device: str | None) -> Any:
-    try:
-        from sentence_transformers import SentenceTransformer
-    except ImportError as error:
-        raise ShotpickError("Sentence encoders need the extra `models`. Install shotpick[models].") from error
+    require_extra("models", "sentence_transformers", "faiss")
+    from sentence_transformers import SentenceTransformer
+
     try:
         return SentenceTransformer(name, revision=revision, device=device)
     except (OSError, ValueError) as error:

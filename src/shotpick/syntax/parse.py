@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from shotpick.errors import ShotpickError
+from shotpick.errors import ShotpickError, require_extra
 from shotpick.files import read_json
 from shotpick.parallel import batched, map_in_processes
 from shotpick.progress import progress
@@ -52,6 +52,7 @@ def _tree(document: Any) -> Tree:
 
 @cache
 def _load(model: Path) -> Any:
+    require_extra("syntax", "spacy")
     import spacy
     from thinc.api import NumpyOps
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from shotpick.corpus.download import download
-from shotpick.errors import ShotpickError
+from shotpick.errors import ShotpickError, require_extra
 from shotpick.files import atomic, cache_folder, make_once
 
 VERSION = "3.8.0"
@@ -49,6 +49,7 @@ def default_parser(language: str) -> Parser:
 
 def cached_parser(language: str) -> Path:
     """The folder of a language's default pipeline, fetched on first need."""
+    require_extra("syntax", "spacy", "rattler")
     parser = default_parser(language)
     folder = cache_folder() / "parsers" / f"{parser.name}-{VERSION}"
     make_once(folder, fetch_parser, parser, folder)

@@ -1,0 +1,889 @@
+$defs:
+  Cleaning:
+    additionalProperties: false
+    description: Bounds are inclusive and count tokens. By default nothing is changed
+      or dropped.
+    properties:
+      min_tokens:
+        anyOf:
+        - type: integer
+        - type: 'null'
+        default: null
+        title: Min Tokens
+      max_tokens:
+        anyOf:
+        - type: integer
+        - type: 'null'
+        default: null
+        title: Max Tokens
+      max_ratio:
+        anyOf:
+        - type: number
+        - type: 'null'
+        default: null
+        title: Max Ratio
+      identify_language:
+        default: false
+        title: Identify Language
+        type: boolean
+      deduplicate:
+        default: false
+        title: Deduplicate
+        type: boolean
+      collapse_whitespace:
+        default: false
+        title: Collapse Whitespace
+        type: boolean
+      normalize_punctuation:
+        default: false
+        title: Normalize Punctuation
+        type: boolean
+      detokenize:
+        default: false
+        description: For corpora that are published with Moses' tokens and escapes.
+        title: Detokenize
+        type: boolean
+    title: Cleaning
+    type: object
+  CometConfig:
+    additionalProperties: false
+    properties:
+      name:
+        description: A COMET model on the Hugging Face hub, or a local folder.
+        title: Name
+        type: string
+      revision:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        title: Revision
+    required:
+    - name
+    title: CometConfig
+    type: object
+  CorpusConfig:
+    additionalProperties: false
+    properties:
+      title:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: How captions name it.
+        title: Title
+      url:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: An address, or `pip:NAME==VERSION` for a wheel. May hold placeholders
+          such as {pair} and {lang}.
+        title: Url
+      path:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A local file, which is used in place of `url`.
+        title: Path
+      member:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The file inside an archive.
+        title: Member
+      format:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: By default, the file's ending.
+        title: Format
+      first:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The language of the first column, or of `msgid`, where the file
+          does not say.
+        title: First
+      codes:
+        additionalProperties:
+          type: string
+        default: {}
+        description: What {lang} stands for, where it is not the language's code.
+        title: Codes
+        type: object
+      sha256:
+        anyOf:
+        - additionalProperties:
+            type: string
+          type: object
+        - type: string
+        default: {}
+        description: The checksum of the file, or of each file by its name.
+        title: Sha256
+      expected:
+        additionalProperties:
+          type: integer
+        default: {}
+        description: Each pair's published size; another size gets a warning.
+        title: Expected
+        type: object
+      join:
+        default: []
+        description: Other corpora, whose raw pairs make up this one.
+        items:
+          pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+          type: string
+        title: Join
+        type: array
+      clean:
+        $ref: '#/$defs/Cleaning'
+        default:
+          min_tokens: null
+          max_tokens: null
+          max_ratio: null
+          identify_language: false
+          deduplicate: false
+          collapse_whitespace: false
+          normalize_punctuation: false
+          detokenize: false
+      limit:
+        anyOf:
+        - exclusiveMinimum: 0
+          type: integer
+        - type: 'null'
+        default: null
+        description: Keep only the first so many pairs.
+        title: Limit
+      holdout:
+        anyOf:
+        - exclusiveMinimum: 0
+          type: integer
+        - type: 'null'
+        default: null
+        description: Draw a test set of this size for each direction; the rest is
+          the pool.
+        title: Holdout
+      seed:
+        default: 1
+        title: Seed
+        type: integer
+    title: CorpusConfig
+    type: object
+  CtqConfig:
+    additionalProperties: false
+    properties:
+      inputs:
+        description: The corpus whose sentences are translated to make the training
+          data.
+        title: Inputs
+        type: string
+      candidates:
+        default: 100
+        description: With how many of BM25's best each of them is tried.
+        exclusiveMinimum: 0
+        title: Candidates
+        type: integer
+      metric:
+        default: comet20
+        title: Metric
+        type: string
+      encoder:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: sentence-transformers/LaBSE
+        title: Encoder
+      quality:
+        anyOf:
+        - $ref: '#/$defs/CometConfig'
+        - type: 'null'
+        default:
+          name: Unbabel/wmt20-comet-qe-da
+          revision: null
+      perplexity:
+        default: true
+        title: Perplexity
+        type: boolean
+      language_model:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: Whose perplexity; by default, the translating model's.
+        title: Language Model
+      training:
+        $ref: '#/$defs/Training'
+        default:
+          hidden_size: 128
+          hidden_layers: 4
+          batch_size: 64
+          epochs: 40
+          learning_rate: 0.001
+          seed: 10
+    required:
+    - inputs
+    title: CtqConfig
+    type: object
+  Figure:
+    additionalProperties: false
+    description: Rows are series, and columns run along the x axis.
+    properties:
+      title:
+        default: ''
+        title: Title
+        type: string
+      settings:
+        additionalProperties: true
+        default: {}
+        title: Settings
+        type: object
+      rows:
+        additionalProperties:
+          anyOf:
+          - additionalProperties:
+              additionalProperties: true
+              type: object
+            type: object
+          - items: {}
+            type: array
+        default: {}
+        title: Rows
+        type: object
+      columns:
+        additionalProperties:
+          anyOf:
+          - additionalProperties:
+              additionalProperties: true
+              type: object
+            type: object
+          - items: {}
+            type: array
+        default: {}
+        title: Columns
+        type: object
+      kind:
+        default: line
+        enum:
+        - line
+        - bar
+        title: Kind
+        type: string
+      panels:
+        additionalProperties:
+          $ref: '#/$defs/Grid'
+        default: {}
+        description: Each adds settings to the figure's, and may have other rows or
+          columns.
+        title: Panels
+        type: object
+    title: Figure
+    type: object
+  Grid:
+    additionalProperties: false
+    properties:
+      title:
+        default: ''
+        title: Title
+        type: string
+      settings:
+        additionalProperties: true
+        default: {}
+        title: Settings
+        type: object
+      rows:
+        additionalProperties:
+          anyOf:
+          - additionalProperties:
+              additionalProperties: true
+              type: object
+            type: object
+          - items: {}
+            type: array
+        default: {}
+        title: Rows
+        type: object
+      columns:
+        additionalProperties:
+          anyOf:
+          - additionalProperties:
+              additionalProperties: true
+              type: object
+            type: object
+          - items: {}
+            type: array
+        default: {}
+        title: Columns
+        type: object
+    title: Grid
+    type: object
+  Model:
+    additionalProperties: false
+    description: A model and how to run it.
+    properties:
+      name:
+        description: A name on the Hugging Face hub, a local folder, or the name that
+          a server knows.
+        title: Name
+        type: string
+      revision:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        title: Revision
+      base_url:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The address of an OpenAI-compatible server. Without one, the
+          model runs in this process.
+        title: Base Url
+      api_key_variable:
+        default: OPENAI_API_KEY
+        title: Api Key Variable
+        type: string
+      concurrency:
+        default: 8
+        title: Concurrency
+        type: integer
+      chat:
+        anyOf:
+        - type: boolean
+        - type: 'null'
+        default: null
+        description: 'Send prompts as chat messages. Unset: for a server, and for
+          a local model with a chat template.'
+        title: Chat
+      precision:
+        default: auto
+        description: '`auto` is float32 on a CPU and half precision on a GPU.'
+        enum:
+        - auto
+        - float32
+        - float16
+        - bfloat16
+        title: Precision
+        type: string
+      window:
+        anyOf:
+        - type: integer
+        - type: 'null'
+        default: null
+        description: 'The context size in tokens. Unset: what a local model''s files
+          say, and no limit for a server.'
+        title: Window
+      beams:
+        default: 1
+        title: Beams
+        type: integer
+      source_prefix:
+        default: ''
+        description: 'For NMT models: put before every source. `{src}` and `{tgt}`
+          stand for the languages'' names.'
+        title: Source Prefix
+        type: string
+      target_language_token:
+        default: false
+        description: 'For multilingual NMT models: start the output with the target
+          language''s token.'
+        title: Target Language Token
+        type: boolean
+    required:
+    - name
+    title: Model
+    type: object
+  Parser:
+    additionalProperties: false
+    description: A pipeline of spaCy's by `name`, in a wheel at `url`, or in the local
+      folder `path`.
+    properties:
+      name:
+        default: ''
+        title: Name
+        type: string
+      url:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        title: Url
+      sha256:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        title: Sha256
+      path:
+        anyOf:
+        - format: path
+          type: string
+        - type: 'null'
+        default: null
+        title: Path
+    title: Parser
+    type: object
+  SelectorConfig:
+    additionalProperties: false
+    properties:
+      type:
+        description: A built-in selector, or `package.module:Class`.
+        title: Type
+        type: string
+      options:
+        additionalProperties: true
+        default: {}
+        title: Options
+        type: object
+    required:
+    - type
+    title: SelectorConfig
+    type: object
+  Table:
+    additionalProperties: false
+    properties:
+      title:
+        default: ''
+        title: Title
+        type: string
+      settings:
+        additionalProperties: true
+        default: {}
+        title: Settings
+        type: object
+      rows:
+        additionalProperties:
+          anyOf:
+          - additionalProperties:
+              additionalProperties: true
+              type: object
+            type: object
+          - items: {}
+            type: array
+        default: {}
+        title: Rows
+        type: object
+      columns:
+        additionalProperties:
+          anyOf:
+          - additionalProperties:
+              additionalProperties: true
+              type: object
+            type: object
+          - items: {}
+            type: array
+        default: {}
+        title: Columns
+        type: object
+      average:
+        default: false
+        description: Add the mean of each row as a last column.
+        title: Average
+        type: boolean
+      published:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: A CSV file of the same shape, with the values to compare with.
+        title: Published
+    title: Table
+    type: object
+  Template:
+    additionalProperties: false
+    properties:
+      query:
+        title: Query
+        type: string
+      example:
+        default: ''
+        title: Example
+        type: string
+      header:
+        default: ''
+        title: Header
+        type: string
+      between:
+        default: ''
+        title: Between
+        type: string
+      bridge:
+        default: ''
+        title: Bridge
+        type: string
+      alone:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: The whole prompt when there are no examples; by default, header
+          and query.
+        title: Alone
+      label:
+        default: ''
+        description: What a model may repeat before its answer.
+        title: Label
+        type: string
+      delimiters:
+        default: ''
+        description: The two characters that enclose an answer.
+        title: Delimiters
+        type: string
+      stop:
+        default: []
+        description: What ends an answer, besides a line break.
+        items:
+          type: string
+        title: Stop
+        type: array
+      special_tokens:
+        default: false
+        description: Whether `</s>` and its like in the template are the model's special
+          tokens.
+        title: Special Tokens
+        type: boolean
+    required:
+    - query
+    title: Template
+    type: object
+  Training:
+    additionalProperties: false
+    properties:
+      hidden_size:
+        default: 128
+        title: Hidden Size
+        type: integer
+      hidden_layers:
+        default: 4
+        title: Hidden Layers
+        type: integer
+      batch_size:
+        default: 64
+        title: Batch Size
+        type: integer
+      epochs:
+        default: 40
+        title: Epochs
+        type: integer
+      learning_rate:
+        default: 0.001
+        title: Learning Rate
+        type: number
+      seed:
+        default: 10
+        title: Seed
+        type: integer
+    title: Training
+    type: object
+  Neighbours:
+    additionalProperties: false
+    description: How kNN-MT consults its datastore. The defaults are Khandelwal's,
+      for the WMT19 models.
+    properties:
+      k:
+        default: 64
+        title: K
+        type: integer
+      temperature:
+        default: 10.0
+        description: Divides the squared distances, so it depends on the scale of
+          a model's states.
+        title: Temperature
+        type: number
+      weight:
+        default: 0.8
+        description: The neighbours' share of each token's probability.
+        title: Weight
+        type: number
+    title: Neighbours
+    type: object
+  Cell:
+    additionalProperties: false
+    properties:
+      pool:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        title: Pool
+      test:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: By default, the pool's held-out part.
+        title: Test
+      direction:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        description: Such as `de-en`, or `pt_BR-en`.
+        title: Direction
+      reverse:
+        default: false
+        title: Reverse
+        type: boolean
+      method:
+        default: prompt
+        enum:
+        - prompt
+        - copy
+        - nmt
+        - nmt-tm
+        - knn
+        title: Method
+        type: string
+      selector:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        title: Selector
+      k:
+        default: 5
+        minimum: 0
+        title: K
+        type: integer
+      seed:
+        default: 1
+        description: For selectors that draw at random.
+        title: Seed
+        type: integer
+      distinct:
+        default: true
+        description: Whether an ensemble skips a pair that an earlier member took.
+        title: Distinct
+        type: boolean
+      model:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        title: Model
+      template:
+        default: mu17
+        title: Template
+        type: string
+      order:
+        default: best_first
+        enum:
+        - best_first
+        - best_last
+        title: Order
+        type: string
+      max_new_tokens:
+        anyOf:
+        - exclusiveMinimum: 0
+          type: integer
+        - type: 'null'
+        default: null
+        description: By default, in proportion to the source.
+        title: Max New Tokens
+      threshold:
+        anyOf:
+        - type: number
+        - const: always
+          type: string
+        - type: 'null'
+        default: null
+        description: A best match that scores less is replaced by `fallback`'s translation,
+          or unused by `nmt-tm`.
+        title: Threshold
+      fallback:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        title: Fallback
+      joining:
+        default: period
+        enum:
+        - period
+        - comma
+        title: Joining
+        type: string
+      neighbours:
+        $ref: '#/$defs/Neighbours'
+        default:
+          k: 64
+          temperature: 10.0
+          weight: 0.8
+      metric:
+        default: chrf
+        title: Metric
+        type: string
+      exclude_overlap:
+        default: false
+        description: Leave out the test sentences that stand verbatim in the pool.
+        title: Exclude Overlap
+        type: boolean
+      baseline:
+        anyOf:
+        - additionalProperties: true
+          type: object
+        - type: 'null'
+        default: null
+        description: The settings in which the cell to compare with differs.
+        title: Baseline
+      show:
+        default: score
+        title: Show
+        type: string
+      segment:
+        anyOf:
+        - exclusiveMinimum: 0
+          type: integer
+        - type: string
+        default: 1
+        description: 'For cells that show text: the test sentence''s number, or the
+          words that it starts with.'
+        title: Segment
+      match_from:
+        default: 0
+        title: Match From
+        type: number
+      match_below:
+        default: 2
+        title: Match Below
+        type: number
+      stage:
+        anyOf:
+        - type: string
+        - type: 'null'
+        default: null
+        title: Stage
+      quoted:
+        anyOf:
+        - type: number
+        - type: string
+        - type: 'null'
+        default: null
+        description: A value from elsewhere, shown in place of a measurement and marked
+          so.
+        title: Quoted
+    title: Cell
+    type: object
+additionalProperties: false
+properties:
+  results:
+    default: results
+    pattern: ^[^{}]+$
+    title: Results
+    type: string
+  resources:
+    anyOf:
+    - pattern: ^[^{}]+$
+      type: string
+    - type: 'null'
+    default: null
+    description: Where downloads and environments go; by default, inside `results`.
+    title: Resources
+  depth:
+    default: 16
+    description: How far each selector ranks; no k may be larger.
+    exclusiveMinimum: 0
+    title: Depth
+    type: integer
+  max_terms:
+    default: 1000000
+    description: A tree whose polynomial has more terms before merging is left out
+      of `polynomial`'s pool.
+    exclusiveMinimum: 0
+    title: Max Terms
+    type: integer
+  shards:
+    default: 1
+    description: Into how many jobs a pool's cleaning, parsing and polynomial search
+      are cut.
+    exclusiveMinimum: 0
+    title: Shards
+    type: integer
+  corpora:
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+        $ref: '#/$defs/CorpusConfig'
+    title: Corpora
+    type: object
+  models:
+    default: {}
+    description: A model, or one for each direction.
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+        oneOf:
+        - $ref: '#/$defs/Model'
+        - additionalProperties:
+            $ref: '#/$defs/Model'
+          type: object
+    title: Models
+    type: object
+  parsers:
+    additionalProperties:
+      $ref: '#/$defs/Parser'
+    default: {}
+    title: Parsers
+    type: object
+  selectors:
+    default: {}
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+        $ref: '#/$defs/SelectorConfig'
+    title: Selectors
+    type: object
+  templates:
+    default: {}
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+        $ref: '#/$defs/Template'
+    title: Templates
+    type: object
+  metrics:
+    default: {}
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+        $ref: '#/$defs/CometConfig'
+    title: Metrics
+    type: object
+  ctq:
+    anyOf:
+    - $ref: '#/$defs/CtqConfig'
+    - type: 'null'
+    default: null
+  defaults:
+    additionalProperties: true
+    default: {}
+    title: Defaults
+    type: object
+  tables:
+    default: {}
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+        $ref: '#/$defs/Table'
+    title: Tables
+    type: object
+  figures:
+    default: {}
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+        $ref: '#/$defs/Figure'
+    title: Figures
+    type: object
+  browse:
+    anyOf:
+    - items:
+        type: string
+      type: array
+    - type: 'null'
+    default: null
+    description: The tables whose sentences the report shows one by one; by default,
+      the first.
+    title: Browse
+required:
+- corpora
+title: Config
+type: object
