@@ -62,10 +62,9 @@ def test_from_downloads_to_a_comet_table(tmp_path, comet):
         config["parsers"] = {"es": {"name": "es_core_news_sm", "url": f"{server.url}/es.whl"}}
         config["models"]["xglm"] = {"name": str(tiny_xglm(tmp_path / "xglm", window=700))}
         config["metrics"] = {"comet20": {"name": str(comet.model)}}
-        # The rule that builds COMET's environment finds the fixture's, which the same function built.
-        (tmp_path / "resources").mkdir()
-        (tmp_path / "resources" / "envs").mkdir()
-        (tmp_path / "resources" / "envs" / "comet").symlink_to(comet.environment.parent)
+        # The rule builds COMET's environment over the fixture's packages, so pip has nothing to fetch.
+        (tmp_path / "resources" / "envs" / "comet").mkdir(parents=True)
+        (tmp_path / "resources" / "envs" / "comet" / "lib").symlink_to(comet.environment.parent / "lib")
         printed = snakemake(tmp_path, config, TABLE)
 
     assert "Warning: results/cleaned/wikimatrix/de-en.parquet comes from 61 pairs" in printed
@@ -139,7 +138,7 @@ def test_the_papers_full_run_is_planned_without_a_network(tmp_path):
         )
 
     counts = job_counts(TABLE)
-    assert [counts[rule] for rule in ("download", "clean", "parse", "generate", "score")] == [
+    assert [counts[rule] for rule in ("download", "clean", "parse", "generate", "comet")] == [
         "13",
         "12",
         "24",

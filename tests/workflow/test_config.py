@@ -1,0 +1,97 @@
+import copy
+import json
+
+import pytest
+from support.samples import write_tsv
+from support.workflows import ROOT, snakemake
+
+from shotpick import ShotpickError
+from shotpick.experiment.config import schema
+from shotpick.experiment.plan import Plan
+from shotpick.validation import read_yaml
+
+CONFIG = {
+    "corpora": {"mine": {"path": "mine.tsv", "first": "de", "holdout": 3}},
+    "models": {"m": {"name": "m", "base_url": "http://127.0.0.1:9"}},
+    "defaults": {"pool": "mine", "direction": "de-en", "model": "m", "selector": "fuzzy"},
+    "tables": {"t": {"rows": {"k": [1]}}},
+}
+
+
+def changed(key, value):
+    config = place = copy.deepcopy(CONFIG)
+    *parents, last = key.split(".")
+    for parent in parents:
+        place = place[parent]
+    place[last] = value
+    return config
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("result", "x", "the key 'result' is unknown"),
+        ("corpora.mine.clean", {"min_token": 4}, "'corpora.mine.clean.min_token' is unknown"),
+        ("models.m.precison", "float16", r"'models.m.precison' is unknown"),
+        ("models.m.precision", "half", r"models.m.precision: Input should be 'auto'"),
+        ("models.m.base_url", "http://me:secret@127.0.0.1:9", "has a login or a query"),
+        ("defaults.selecter", "bm25", "tables.t: .*'selecter' is unknown"),
+        ("defaults.selector", "bm25+syntax", "no selector 'syntax'. Choose from random"),
+        ("defaults.direction", "de-xx", "'xx' is not a language code"),
+        ("defaults.direction", "de", "not two languages"),
+        ("defaults.template", "mu21", "no template 'mu21'"),
+        ("defaults.template", "mu18", "takes no examples"),
+        ("defaults.metric", "meteor", "no metric 'meteor'"),
+        ("defaults.model", "gpt", "no model 'gpt'. Choose from: m"),
+        ("defaults.pool", "yours", "no corpus 'yours'"),
+        ("defaults.selector", "ctq", "Add a section `ctq`"),
+        (
+            "defaults",
+            CONFIG["defaults"] | {"direction": "fi-de", "selector": "polynomial"},
+            "No parser model .* 'fi'",
+        ),
+        ("tables.t.rows", {"k": [17]}, "Raise `depth`"),
+        ("tables.t.rows", {"k": []}, "Each axis needs entries"),
+        ("corpora.mine.first", None, "which column is which"),
+        ("corpora.mine.holdout", None, "both pool and test set"),
+        ("corpora.mine.path", None, "has no files"),
+    ],
+)
+def test_a_mistake_is_named_before_any_job_exists(key, value, message):
+    with pytest.raises(ShotpickError, match=message):
+        Plan(changed(key, value))
+
+
+def test_snakemake_shows_a_config_mistake_alone(tmp_path):
+    printed = snakemake(tmp_path, changed("depht", 3), succeeds=False)
+    assert printed.strip().endswith("Error: In the config: the key 'depht' is unknown. Correct or remove it.")
+    assert "Traceback" not in printed
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        (CONFIG, "mine.tsv, line 9, has 3 columns"),
+        (changed("corpora.mine.path", "yours.tsv"), "yours.tsv does not exist. Correct its path"),
+    ],
+    ids=["bad line", "missing file"],
+)
+def test_bad_data_stops_the_run_with_one_message_and_no_output(tmp_path, config, message):
+    with write_tsv(tmp_path / "mine.tsv", stop=8).open("a") as file:
+        file.write("a\tb\tc\n")
+    printed = snakemake(tmp_path, config, succeeds=False)
+    assert printed.count(message) == 1
+    assert not [path for path in tmp_path.glob("results/**/*") if path.is_file() and path.suffix != ".log"]
+
+
+def test_the_schema_file_is_current():
+    """`make format` writes it."""
+    assert read_yaml(ROOT / "workflow" / "schemas" / "config.schema.yaml") == json.loads(json.dumps(schema()))
+
+
+def test_only_jobs_that_load_a_model_ask_for_a_gpu():
+    plan = Plan(read_yaml(ROOT / "config" / "config.yaml"))
+    asking = set(read_yaml(ROOT / "workflow" / "profiles" / "slurm" / "profile.yaml")["set-resources"])
+    fetching = {"fetch_model", "fetch_encoder", "fetch_comet", "ctq_train"}
+    for job in plan.jobs.by_output.values():
+        assert (job.stage in asking) == any(need.stage in fetching for need in job.needs()), job.output
