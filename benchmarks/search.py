@@ -58,7 +58,7 @@ def bm25s_search(peer, queries, depth):
 
 
 def check_against_rank_bm25(pool, inputs, language, folder):
-    """On a part of the pool, since that library takes seconds for one input. This also compiles our kernels."""
+    """On a part of the pool, since that library takes seconds for one input. It also warms us up."""
     bench = Bench(pool[:ORACLE_POOL], inputs[:10], language, folder)
     tokens, queries = bench.tokens("bm25")
     bench.index("bm25", tokens)

@@ -183,7 +183,7 @@ def test_given_trees_serve_a_language_without_a_parser(tmp_path):
 
 
 def test_trees_of_two_parsers_are_never_compared(memory, tmp_path):
-    with pytest.raises(shotpick.ShotpickError, match="labels that de_core_news_sm 3.8.0 never gives"):
+    with pytest.raises(shotpick.ShotpickError, match=r"labels that de_core_news_sm 3\.8\.0 never gives"):
         shotpick.select(memory, write_conllu(tmp_path / "in.conllu", ([2, 0], "nsubj root")), "polynomial")
 
 

@@ -21,12 +21,17 @@ def kernel(function: Function) -> Function:
     return _compile(function)
 
 
+def lean_kernel(function: Function) -> Function:
+    """A kernel that makes no arrays, and so can skip counting references to them, which is slow."""
+    return _compile(function, _nrt=False)
+
+
 def inlined(function: Function) -> Function:
     """A kernel that is pasted into its callers, so it may take another kernel as an argument."""
     return _compile(function, inline="always")
 
 
-def _compile(function: Function, **options: str) -> Function:
+def _compile(function: Function, **options: Any) -> Function:
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(
         cache_folder() / "kernels" / _digest_with_callees(Path(inspect.getfile(function)))

@@ -6,6 +6,8 @@ from support import oracles
 from support.pools import hits, random_sentences, rankings
 from support.shared import shared_lines, shared_pairs
 
+from shotpick.select.bounds import SECTION
+
 POOL = [
     "the cat sat on the mat",
     "the cat sat on the rug",
@@ -39,6 +41,16 @@ def test_random_pools_equal_the_oracles_to_the_bit(seed):
     depth = generator.choice([1, 3, 16, 100])
     assert hits("bm25", pool, inputs, depth) == oracles.okapi(split(pool), split(inputs), depth)
     assert hits("lucene", pool, inputs, depth) == oracles.lucene(split(pool), split(inputs), depth)
+
+
+def test_a_pool_of_several_sections_with_many_inputs():
+    generator = random.Random(0)
+    pool, inputs = (
+        random_sentences(generator, 2 * SECTION + 9, 3000, 6),
+        random_sentences(generator, 150, 3000, 6),
+    )
+    found = hits("bm25", pool, inputs, 20, threads=2)
+    assert found[::25] == oracles.okapi(split(pool), split(inputs[::25]), 20)
 
 
 def test_an_input_too_long_for_16_bit_sums():

@@ -7,6 +7,7 @@ from support.shared import shared_pairs
 
 from shotpick import ShotpickError
 from shotpick.corpus.tokenizers import memory_tokens, word_tokenizer
+from shotpick.select.bounds import SECTION
 
 
 def exhaustive(pool, inputs, depth):
@@ -52,6 +53,15 @@ def test_random_pools_equal_an_exhaustive_scan(seed):
     depth = generator.choice([1, 5, 20])
     assert hits("fuzzy", pool, inputs, depth) == exhaustive(pool, inputs, depth)
     assert hits("fms", pool, inputs, depth, candidates=30) == mu_retrieval(pool, inputs, depth, candidates=30)
+
+
+def test_a_pool_of_several_sections():
+    generator = random.Random(0)
+    pool, inputs = (
+        random_sentences(generator, 2 * SECTION + 9, 3000, 9),
+        random_sentences(generator, 5, 3000, 9),
+    )
+    assert hits("fuzzy", pool, inputs, 20) == exhaustive(pool, inputs, 20)
 
 
 @pytest.mark.parametrize("language", ["de", "ja", "zh"])

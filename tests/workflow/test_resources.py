@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import pairwise
 
 from support.samples import write_lines, write_tsv
 from support.tiny_models import tiny_xglm
@@ -39,9 +40,7 @@ def test_jobs_never_share_a_card(tmp_path):
     ]
     uses = sorted(json.loads(run.communicate()[0]) for run in runs)
     assert {card for card, _, _ in uses} <= {"3", "5"}
-    assert all(
-        first[0] != second[0] or first[2] <= second[1] for first, second in zip(uses, uses[1:], strict=False)
-    )
+    assert all(first[0] != second[0] or first[2] <= second[1] for first, second in pairwise(uses))
 
 
 def test_memory_follows_the_input_and_grows_with_each_attempt(tmp_path):

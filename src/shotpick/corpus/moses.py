@@ -17,9 +17,13 @@ MULTIDOT_MARKER = "DOTMULTI"
 class Moses:
     def __init__(self, language: str) -> None:
         self._sacremoses = MosesTokenizer(language)
+        # Its own versions of these two build a set of all letters in every call.
+        self._sacremoses.islower = frozenset(self._sacremoses.IsLower).issuperset
+        letters = frozenset(self._sacremoses.IsAlpha)
+        self._sacremoses.isanyalpha = lambda text: not letters.isdisjoint(text)
         lower_case = dict.fromkeys(self._sacremoses.IsLower, "a")
         self._stand_ins = lower_case | dict.fromkeys("0123456789", "0")
-        self._split_word = lru_cache(1 << 20)(self._split_in_setting)
+        self._split_word = lru_cache(1 << 18)(self._split_in_setting)
 
     def __call__(self, text: str) -> list[str]:
         if MULTIDOT_MARKER in text or (

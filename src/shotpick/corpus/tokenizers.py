@@ -3,7 +3,8 @@
 import logging
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 
 import regex
 
@@ -22,6 +23,7 @@ MEMORY_TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+_memory_tokens_of = lru_cache(1 << 17)(MEMORY_TOKEN.findall)
 
 
 @cache
@@ -40,13 +42,7 @@ def word_tokenizer(language: str) -> Tokenizer:
 
 def memory_tokens(text: str) -> list[str]:
     """Words, numbers, placeholders and marks, in any language. Scripts without blanks go by character."""
-    tokens = []
-    for word in unicodedata.normalize("NFC", text).split():
-        if word.isascii() and word.isalnum():
-            tokens.append(word)
-        else:
-            tokens += MEMORY_TOKEN.findall(word)
-    return tokens
+    return list(chain.from_iterable(map(_memory_tokens_of, unicodedata.normalize("NFC", text).split())))
 
 
 def _jieba() -> Tokenizer:

@@ -38,7 +38,7 @@ def bleu_tokens(language: str) -> Tokenizer:
 
     split = word_tokenizer(language) if base_language(language) in ("ja", "zh") else str.split
     tokenize = Tokenizer13a()
-    split_word = lru_cache(1 << 20)(lambda word: [word] if word.isalnum() else tokenize(word).split())
+    split_word = lru_cache(1 << 18)(lambda word: [word] if word.isalnum() else tokenize(word).split())
     return lambda text: [token for word in split(text) for token in split_word(word)]
 
 

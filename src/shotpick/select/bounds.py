@@ -1,160 +1,159 @@
-"""Exact top-k search from upper bounds: add up impacts, then score only what could still win."""
+"""Exact top-k search from upper bounds: add up impacts, then score only what could still win.
 
-import threading
-from collections.abc import Callable
+The pool is searched a section at a time for many inputs at once, so it is read from memory once for all.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from shotpick.kernels import inlined, kernel
+from shotpick.kernels import inlined, lean_kernel
+from shotpick.parallel import map_in_threads
 from shotpick.select.inverted import RARE, Inverted
+from shotpick.select.sentences import Sentences, each_sentence
 
-STRIP = 4096
-"""Sentences whose bounds stay in the first-level cache while all common terms are added."""
+SECTION = 16_384
 BLOCK = 64
 """Sentences that are skipped together if the highest of their bounds is too low."""
-WIDENING = 32
+INPUTS_PER_TASK = 128
+
+Hits = tuple[np.ndarray, np.ndarray]
+"""Ids and their scores, best first."""
 
 
-class Tally(NamedTuple):
-    """An input's distinct terms. Term i has the slot i + 1; slot 0 stands for any other term."""
+class Task(NamedTuple):
+    """Some inputs, and the state of their search."""
 
-    terms: np.ndarray
-    counts: np.ndarray
-
-
-class Scratch(threading.local):
-    """Arrays as large as the pool or its vocabulary, which each thread reuses for all its inputs."""
-
-    def __init__(self, term_count: int, size: int = 0) -> None:
-        self.slots = np.zeros(term_count, np.int32)
-        self._narrow_bounds = np.zeros(-(-size // BLOCK) * BLOCK, np.uint16)
-
-    def bounds(self, highest: int) -> np.ndarray:
-        """Room for sums up to `highest`. Only very long inputs need more than 16 bits."""
-        narrow = self._narrow_bounds
-        return narrow if highest < np.iinfo(narrow.dtype).max else np.zeros(len(narrow), np.uint32)
+    queries: Sentences
+    cursors: np.ndarray
+    """Beside each input's distinct terms, how many of their postings earlier sections have used."""
+    ids: np.ndarray
+    scores: np.ndarray
+    """For each input, a heap of its best so far, with the worst of them first."""
+    sums: np.ndarray
 
 
-@kernel
-def assign_slots(query: np.ndarray, slots: np.ndarray) -> Tally:
-    """Number the query's terms in `slots`, which must be all zero, and which `free_slots` restores."""
-    terms = np.empty(len(query), np.int64)
-    counts = np.zeros(len(query), np.int64)
-    distinct = 0
-    for term in query:
-        if slots[term] == 0:
-            terms[distinct] = term
-            distinct += 1
-            slots[term] = distinct
-        counts[slots[term] - 1] += 1
-    return Tally(terms[:distinct], counts[:distinct])
+def search_in_tasks(
+    search: Callable[[Task], None],
+    queries: Sentences,
+    highest_sum: Callable[[np.ndarray], int],
+    depth: int,
+    threads: int,
+) -> list[Hits]:
+    count = len(queries.offsets) - 1
+    size = max(1, min(INPUTS_PER_TASK, -(-count // threads)))
+
+    def run(first: int) -> Sequence[Hits]:
+        offsets = queries.offsets[first : first + size + 1]
+        own = Sentences(queries.terms, offsets, queries.fingerprints[first : first + size])
+        highest = max(map(highest_sum, each_sentence(own)))
+        # Only very long inputs need more than 16 bits.
+        sums = np.zeros(SECTION, np.uint16 if highest < np.iinfo(np.uint16).max else np.uint32)
+        shape = (len(offsets) - 1, depth)
+        task = Task(
+            own, np.zeros(offsets[-1], np.int64), np.zeros(shape, np.int64), np.full(shape, -np.inf), sums
+        )
+        search(task)
+        order = np.lexsort((task.ids, -task.scores))
+        return list(
+            zip(*(np.take_along_axis(heaps, order, 1) for heaps in (task.ids, task.scores)), strict=True)
+        )
+
+    return [
+        hits for found in map_in_threads(run, range(0, count, size), threads, "Searching") for hits in found
+    ]
 
 
-@inlined
-def free_slots(query: np.ndarray, slots: np.ndarray) -> None:
-    for term in query:
-        slots[term] = 0
-
-
-@kernel
+@lean_kernel
 def add_impacts(
-    index: Inverted, terms: np.ndarray, factors: np.ndarray, caps: np.ndarray, sums: np.ndarray
+    index: Inverted,
+    terms: np.ndarray,
+    factors: np.ndarray,
+    caps: np.ndarray,
+    cursors: np.ndarray,
+    start: int,
+    sums: np.ndarray,
 ) -> None:
-    """For every sentence, set `sums` to the sum over the terms of min(impact * factor, cap)."""
+    """For the sentences from `start` on, set `sums` to the sum over the terms of min(impact * factor, cap)."""
     narrow = sums.dtype.type  # Without these casts the loop would run in 64-bit lanes.
-    size = index.common_impacts.shape[1]
-    for start in range(0, size, STRIP):
-        strip = sums[start : min(start + STRIP, size)]
-        strip[:] = 0
-        for position, term in enumerate(terms):
-            if index.common_rows[term] != RARE:
-                impacts = index.common_impacts[index.common_rows[term]][start : start + STRIP]
-                factor, cap = narrow(factors[position]), narrow(caps[position])
-                for i in range(len(strip)):
-                    strip[i] += min(narrow(impacts[i] * factor), cap)
+    for i in range(len(sums)):
+        sums[i] = 0
     for position, term in enumerate(terms):
-        postings = slice(index.rare_offsets[term], index.rare_offsets[term + 1])
+        factor, cap = narrow(factors[position]), narrow(caps[position])
+        if index.common_rows[term] != RARE:
+            impacts = index.common_impacts[index.common_rows[term]][start:]
+            for i in range(len(sums)):
+                sums[i] += min(narrow(impacts[i] * factor), cap)
+            continue
+        postings = slice(index.rare_offsets[term] + cursors[position], index.rare_offsets[term + 1])
         ids, rare_impacts = index.rare_sentences[postings], index.rare_impacts[postings]
+        used = 0
         for i in range(len(ids)):
-            sums[ids[i]] += min(rare_impacts[i] * factors[position], caps[position])
+            if ids[i] >= start + len(sums):
+                break
+            sums[np.uint32(ids[i] - start)] += min(narrow(rare_impacts[i] * factor), cap)
+            used += 1
+        cursors[position] += used
 
 
 @inlined
-def best_by_bound(
-    bounds: np.ndarray, size: int, unit: float, depth: int, score: Callable[[Any, int], float], context: Any
-) -> tuple[np.ndarray, np.ndarray]:
-    """The ids and scores of the `depth` best sentences, where score(context, id) <= bounds[id] * unit.
+def offer_section(
+    bounds: np.ndarray,
+    unit: float,
+    start: int,
+    ids: np.ndarray,
+    scores: np.ndarray,
+    score: Callable[[Any, int, float, float], float],
+    context: Any,
+) -> None:
+    """Put the section's winners into a heap, given that no score is above its bound times `unit`.
 
-    Sentences are visited in bands of falling bound, so the score to beat is high from early on.
+    `score(context, id, bound, to_beat)` must be exact where it is above `to_beat`. Ids only rise, so a tie loses.
     """
-    ids = np.full(depth, size, np.int64)
-    scores = np.full(depth, -np.inf)
-    maxima = _block_maxima(bounds)
-    ceiling = 1 << 40
-    wanted_blocks = depth
-    while ceiling > 0 and (ceiling - 1) * unit >= scores[-1]:
-        floor = min(_level_reached_by(maxima, wanted_blocks), ceiling)
-        for id_ in _band(bounds, maxima, size, max(floor, int(max(scores[-1], 0.0) / unit)), ceiling):
-            if _outranks(bounds[id_] * unit, id_, scores[-1], ids[-1]):
-                _insert(ids, scores, id_, score(context, id_))
-        ceiling = floor
-        wanted_blocks *= WIDENING
-    return ids, scores
-
-
-@kernel
-def _block_maxima(bounds: np.ndarray) -> np.ndarray:
-    maxima = np.empty(len(bounds) // BLOCK, bounds.dtype)
-    for block in range(len(maxima)):
-        members = bounds[block * BLOCK : (block + 1) * BLOCK]
-        highest = bounds.dtype.type(0)
-        for i in range(len(members)):
-            highest = max(highest, members[i])
-        maxima[block] = highest
-    return maxima
-
-
-@kernel
-def _level_reached_by(maxima: np.ndarray, count: int) -> int:
-    """The `count`-th highest value, found bit by bit; 0 if there are fewer."""
-    level = 0
-    for bit in range(8 * maxima.itemsize - 1, -1, -1):
-        trial = maxima.dtype.type(level | 1 << bit)
-        reached = np.int32(0)
-        for i in range(len(maxima)):
-            reached = np.int32(reached + (maxima[i] >= trial))
-        if reached >= count:
-            level |= 1 << bit
-    return level
-
-
-@kernel
-def _band(bounds: np.ndarray, maxima: np.ndarray, size: int, floor: int, ceiling: int) -> np.ndarray:
-    """The ids whose bound is at least `floor` and below `ceiling`."""
-    blocks = np.flatnonzero(maxima >= floor)
-    found = np.empty(len(blocks) * BLOCK, np.uint32)
-    count = 0
-    for block in blocks:
-        members = bounds[block * BLOCK : min((block + 1) * BLOCK, size)]
-        for i in range(len(members)):
-            if members[i] >= floor and members[i] < ceiling:
-                found[count] = block * BLOCK + i
-                count += 1
-    return found[:count]
+    level = bounds.dtype.type(max(scores[0], 0.0) / unit)
+    for first in range(0, len(bounds), BLOCK):
+        hopefuls = _reaching(bounds[first : first + BLOCK], level)
+        while hopefuls:
+            place = first + np.int64(trailing_zeros(hopefuls))
+            hopefuls &= hopefuls - np.uint64(1)
+            if bounds[place] * unit > scores[0]:
+                exact = score(context, start + place, bounds[place] * unit, scores[0])
+                if exact > scores[0]:
+                    _replace_worst(ids, scores, start + place, exact)
+                    level = bounds.dtype.type(max(scores[0], 0.0) / unit)
 
 
 @inlined
-def _outranks(score: float, id_: int, other_score: float, other_id: int) -> bool:
-    return score > other_score or (score == other_score and id_ < other_id)
+def _reaching(block: np.ndarray, level: int) -> np.uint64:
+    """A bit for each bound that is at least `level`. Mostly there is none, which is quicker to see."""
+    highest = block.dtype.type(0)
+    for i in range(len(block)):
+        highest = max(highest, block[i])
+    bits = np.uint64(0)
+    if highest >= level:
+        for i in range(len(block)):
+            bits |= np.uint64(block[i] >= level) << np.uint64(i)
+    return bits
 
 
-@kernel
-def _insert(ids: np.ndarray, scores: np.ndarray, id_: int, score: float) -> None:
-    place = len(ids)
-    while place > 0 and _outranks(score, id_, scores[place - 1], ids[place - 1]):
-        place -= 1
-        if place + 1 < len(ids):
-            ids[place + 1], scores[place + 1] = ids[place], scores[place]
-    if place < len(ids):
-        ids[place], scores[place] = id_, score
+@lean_kernel
+def _replace_worst(ids: np.ndarray, scores: np.ndarray, id_: int, score: float) -> None:
+    place = 0
+    while 2 * place + 1 < len(ids):
+        child = 2 * place + 1
+        if child + 1 < len(ids):
+            child += _is_worse(scores[child + 1], ids[child + 1], scores[child], ids[child])
+        if not _is_worse(scores[child], ids[child], score, id_):
+            break
+        ids[place], scores[place] = ids[child], scores[child]
+        place = child
+    ids[place], scores[place] = id_, score
+
+
+@inlined
+def _is_worse(score: float, id_: int, other_score: float, other_id: int) -> bool:
+    return (score < other_score) | (
+        (score == other_score) & (id_ > other_id)
+    )  # Branches would be guessed wrong.

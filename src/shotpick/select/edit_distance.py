@@ -27,16 +27,33 @@ def make_pattern(query: np.ndarray, slots: np.ndarray, distinct: int) -> Pattern
 
 
 @inlined
+def fewest_edits(pattern: Pattern, terms: np.ndarray) -> int:
+    """A cheap lower bound: tokens outside a longest common subsequence cost an edit (Hyyrö 2004)."""
+    common = 0
+    for places in pattern.places:  # Matching each word's stretch of the input apart can only find more.
+        unmatched = ~np.uint64(0)
+        for column in range(len(terms)):
+            matches = unmatched & places[pattern.slots[np.uint32(terms[column])]]
+            unmatched = (unmatched + matches) | (unmatched - matches)
+        matched = ~unmatched
+        while matched:  # The compiler turns this into one instruction.
+            matched &= matched - np.uint64(1)
+            common += 1
+    return max(0, max(pattern.length, len(terms)) - common)
+
+
+@inlined
 def edit_distance(pattern: Pattern, terms: np.ndarray, steps: np.ndarray) -> int:
     """`steps` is scratch space, at least as long as `terms`."""
     one = np.uint64(1)
-    steps[: len(terms)] = 1  # The change from column to column, in the row above the current word.
+    for column in range(len(terms)):
+        steps[column] = 1  # The change from column to column, in the row above the current word.
     for word in range(len(pattern.places)):
         last_row = np.uint64(min(WORD, pattern.length - word * WORD) - 1)
         rises, falls = ~np.uint64(0), np.uint64(0)
         for column in range(len(terms)):
             rose_above, fell_above = np.uint64(steps[column] > 0), np.uint64(steps[column] < 0)
-            matches = pattern.places[word, np.uint32(pattern.slots[np.uint32(terms[column])])]
+            matches = pattern.places[word, pattern.slots[np.uint32(terms[column])]]
             vertical = matches | falls
             matches |= fell_above
             horizontal = (((matches & rises) + rises) ^ rises) | matches

@@ -26,7 +26,7 @@ def build_embedding_index(pool: PairTable, encoder: str, output: Path) -> None:
             spool.write(embed(folder, texts).astype(np.float32).tobytes())
             advance(len(texts))
         spool.flush()
-        arrays = {
+        arrays: dict[str, np.ndarray] = {
             "vectors": np.memmap(spool, np.float32, "r").reshape(len(numbers), -1),
             "ids": np.argsort(rows, kind="stable"),
             "offsets": np.concatenate(([0], np.cumsum(np.bincount(rows)))),

@@ -7,11 +7,11 @@ import numpy as np
 from shotpick.kernels import kernel
 from shotpick.parallel import map_in_threads
 from shotpick.select.bm25 import search_bm25
-from shotpick.select.bounds import Scratch, assign_slots, free_slots
 from shotpick.select.edit_distance import edit_distance, make_pattern
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
-from shotpick.select.sentences import Sentences, fingerprints, sentence
+from shotpick.select.sentences import Sentences, each_sentence, fingerprints, sentence
+from shotpick.select.tally import Slots, assign_slots, free_slots
 from shotpick.select.word_index import WordIndex
 
 
@@ -23,9 +23,9 @@ class FMS(Selector):
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
         index = WordIndex(search.indexes["words"])
-        scratch = Scratch(index.term_count)
+        slots = Slots(index.term_count)
         longest = int(index.lengths.max())
-        queries, texts = index.queries(search.inputs), fingerprints(search.inputs)
+        queries, texts = each_sentence(index.queries(search.inputs)), fingerprints(search.inputs)
         shortlists = search_bm25(search, "lucene-words", max(self.candidates, depth))
 
         def rerank(position: int) -> Ranking:
@@ -34,7 +34,7 @@ class FMS(Selector):
                 return Ranking.of((id_, 1) for id_ in same[:depth])
             ids, first_scores = shortlists[position]
             ids = ids[first_scores > 0]
-            scores = _match_scores(queries[position], index.sentences, ids, longest, scratch.slots)
+            scores = _match_scores(queries[position], index.sentences, ids, longest, slots.of_terms)
             best = np.argsort(-scores, kind="stable")[:depth]
             return Ranking(ids[best].tolist(), scores[best].tolist())
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from shotpick.kernels import kernel
 from shotpick.parallel import map_in_threads
-from shotpick.select.bm25 import Hits, search_bm25
+from shotpick.select.bm25 import search_bm25
+from shotpick.select.bounds import Hits
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
-from shotpick.select.sentences import Sentences, sentence
+from shotpick.select.sentences import Sentences, each_sentence, sentence
 from shotpick.select.word_index import WordIndex
 
 ORDERS = 4
@@ -28,7 +29,7 @@ class RBM25(Selector):
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
         index = WordIndex(search.indexes["bleu-tokens"])
-        queries = index.queries(search.inputs)
+        queries = each_sentence(index.queries(search.inputs))
         shortlists = search_bm25(search, "bm25", max(self.candidates, depth))
 
         def rerank(position: int) -> Ranking:

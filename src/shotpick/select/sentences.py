@@ -37,6 +37,10 @@ class Encoded(NamedTuple):
     fingerprints: np.ndarray
 
 
+def each_sentence(sentences: Sentences) -> list[np.ndarray]:
+    return np.split(sentences.terms, sentences.offsets)[1:-1]
+
+
 @inlined
 def sentence(sentences: Sentences, index: int) -> np.ndarray:
     return sentences.terms[sentences.offsets[index] : sentences.offsets[index + 1]]

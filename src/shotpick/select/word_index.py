@@ -83,12 +83,8 @@ class WordIndex:
     def unit(self) -> float:
         return self._facts["unit"]
 
-    def queries(self, texts: Sequence[str]) -> list[np.ndarray]:
-        """Each text's term ids."""
-        inputs = look_up(
-            _analyze(self._facts["kind"], self._facts["language"], texts), self._group(Vocabulary)
-        )
-        return np.split(inputs.terms, inputs.offsets[1:])[:-1]
+    def queries(self, texts: Sequence[str]) -> Sentences:
+        return look_up(_analyze(self._facts["kind"], self._facts["language"], texts), self._group(Vocabulary))
 
     def _group(self, group: type[Arrays]) -> Arrays:
         return group(*(self._arrays[name] for name in group._fields))
