@@ -76,7 +76,7 @@ def add_impacts(
     start: int,
     sums: np.ndarray,
 ) -> None:
-    """For the sentences from `start` on, set `sums` to the sum over the terms of min(impact * factor, cap)."""
+    """For each sentence from `start` on, sum min(impact * factor, cap) over the terms."""
     narrow = sums.dtype.type  # Without these casts the loop would run in 64-bit lanes.
     for i in range(len(sums)):
         sums[i] = 0
@@ -110,7 +110,8 @@ def offer_section(
 ) -> None:
     """Put the section's winners into a heap, given that no score is above its bound times `unit`.
 
-    `score(context, id, bound, to_beat)` must be exact where it is above `to_beat`. Ids only rise, so a tie loses.
+    `score(context, id, bound, to_beat)` must be exact where it is above `to_beat`. Ids only rise, so
+    a tie loses.
     """
     level = bounds.dtype.type(max(scores[0], 0.0) / unit)
     for first in range(0, len(bounds), BLOCK):
