@@ -22,6 +22,8 @@ from shotpick.select.registry import ELSEWHERE, make_selector
 from shotpick.select.selector import TREE_INDEX
 from shotpick.select.syntactic import Polynomial
 
+TITLES = {"bleu": "sacreBLEU", "chrf": "chrF"}
+
 
 def direction_of(cell: Cell) -> Direction:
     if cell.direction is None:
@@ -59,7 +61,11 @@ class SystemPlanner:
         return entry(built_in_templates() | self._config.templates, cell.template, "template")
 
     def metric_title(self, cell: Cell) -> str:
-        return self._comets[cell.metric].name if cell.metric in self._comets else cell.metric
+        return (
+            self._comets[cell.metric].name
+            if cell.metric in self._comets
+            else TITLES.get(cell.metric, cell.metric)
+        )
 
     def selections(self, cell: Cell) -> list[Job]:
         if not cell.selector:
