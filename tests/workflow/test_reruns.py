@@ -144,6 +144,7 @@ def test_new_content_reruns_that_pool_even_under_the_old_date(finished, config):
 @pytest.mark.parametrize(
     ("module", "first"),
     [
+        ("corpus/tables.py", "clean"),
         ("select/inverted.py", "index"),
         ("select/edit_distance.py", "select"),
         ("prompts/answer.py", "generate"),
@@ -156,6 +157,7 @@ def test_edited_code_reruns_its_stage_onward(finished, config, tmp_path, module,
     with (checkout / "src" / "shotpick" / module).open("a") as file:
         file.write("EDITED = True\n")
     expected = [*onward("a", first), *onward("b", first)] if first else []
+    expected += ["clean"] * (first == "clean")  # The test set's.
     assert reruns(finished, config, checkout=checkout) == sorted([*expected, "table"])
 
 

@@ -1,6 +1,7 @@
 """Digests of code, so that a stage runs again when its code changes, and only then."""
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -48,6 +49,9 @@ def _candidates(source: Path, root: Path) -> Iterator[Path]:
                 modules = [base, *(base / alias.name for alias in names)]
             case ast.Call(func=ast.Attribute(attr="with_name"), args=[ast.Constant(value=str(name))]):
                 yield source.with_name(name)
+            case ast.Constant(value=str(name)) if re.fullmatch(r"\w+:\w+", name):
+                # A function of a sibling module, which is imported by name when it is needed.
+                yield source.with_name(f"{name.partition(':')[0]}.py")
         for path in modules:
             if path.is_relative_to(root):
                 yield from (path.with_suffix(".py"), path / "__init__.py")
