@@ -1,4 +1,6 @@
 import json
+import os
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -127,3 +129,30 @@ def test_format_1_opens_for_ever(tmp_path):
     saved(tmp_path / "memory.json", json.dumps(manifest | {"format": 99}))
     with pytest.raises(ShotpickError, match="Upgrade shotpick"):
         shotpick.info(tmp_path)
+
+
+def test_an_existing_folder_is_filled_and_not_swapped(tmp_path, monkeypatch):
+    good, other = saved(tmp_path / "a.tsv", "Yes\tJa"), saved(tmp_path / "b.tsv", "No\tNein\nYes\tDoch")
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    with pytest.raises(ShotpickError, match="no pairs"):
+        shotpick.index(saved(tmp_path / "blank.tsv", ""), "en", "de", ".")
+    assert not any(Path().iterdir())
+    Path("parts/.000000.0123abcd.part").mkdir(parents=True)  # As after a kill.
+    for path, target in ((good, "Ja"), (other, "Doch")):
+        shotpick.index(path, "en", "de", ".", overwrite=True, threads=1)
+        assert shotpick.select(".", ["Yes"], "lucene", threads=1)[0].examples[0].target == target
+    assert len(list(Path("parts").iterdir())) == 1
+    grown = shotpick.add(".", good, threads=1)
+    assert [pair.target for pair in grown.pairs()] == ["Nein", "Doch", "Ja"]
+
+
+def test_a_read_only_memory_translates_and_resumes(memory, translate, model, tmp_path, monkeypatch):
+    # Permissions would not bind root, who often runs tests.
+    monkeypatch.setattr(os, "access", lambda path, mode, **_: path != memory)
+    monkeypatch.setattr(folder, "cache_folder", lambda: tmp_path / "cache")
+    before = snapshot(memory)
+    for _ in range(2):
+        translate(["Open it"], selector="lucene", output=tmp_path / "out.txt")
+    assert ((tmp_path / "out.txt").read_text(), len(model.prompts)) == ("DE Open it\n", 1)
+    assert snapshot(memory) == before

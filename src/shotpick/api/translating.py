@@ -27,6 +27,9 @@ from shotpick.prompts.fit import Order
 from shotpick.prompts.template import Prompter, find_template
 from shotpick.select.examples import Example
 
+ANY_CHAT_MODEL = Model("", base_url="http://unused.invalid")
+"""Whose prompts are shown if no model is named. It is never asked."""
+
 
 class Results(list[Result]):
     """One result for each segment that needed a translation."""
@@ -74,14 +77,14 @@ def translate(
         destination = Output(Path(output), memory, file.path if file else "texts", overwrite)
 
     def ask(jobs: list[Job]) -> list[Result]:
-        if model is None:
+        if model is None and not show_prompts:
             raise ShotpickError(f"The memory alone cannot translate {jobs[0].segment.place}. Name a --model.")
-        settings = model if isinstance(model, Model) else Model(model, base_url=base_url)
+        settings = Model(model, base_url=base_url) if isinstance(model, str) else model or ANY_CHAT_MODEL
         backend = open_backend(settings, memory.source, memory.target, threads)
         prompter = Prompter(
             chosen or find_template("chat" if backend.chat else "mu17"), memory.source, memory.target
         )
-        translator = Translator(backend, prompter, memory.folder / GENERATIONS, order, max_new_tokens)
+        translator = Translator(backend, prompter, memory.workspace / GENERATIONS, order, max_new_tokens)
         if isinstance(document, TextDocument):
             _refuse_long_lines(translator, document, jobs)
         drafter = Drafter(translator, terms)

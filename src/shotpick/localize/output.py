@@ -4,7 +4,6 @@ import gzip
 import lzma
 import shutil
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,7 @@ class Output:
         self._overwrite = overwrite
         self._is_input = isinstance(made_from, Path) and made_from.resolve() == self._path
         origin = made_from.resolve() if isinstance(made_from, Path) else made_from
-        self._receipt = memory.folder / OUTPUTS / digest([str(origin), str(self._path)])
+        self._receipt = memory.workspace / OUTPUTS / digest([str(origin), str(self._path)])
         if self._path.is_relative_to(memory.folder.resolve()):
             raise ShotpickError(f"{path} is inside the memory's folder. Write it somewhere else.")
         if self._path.exists() and not self._path.is_file():
@@ -46,8 +45,7 @@ class Output:
                 )
             if self._path.exists():
                 shutil.copymode(self._path, scratch)
-        with suppress(OSError):  # The memory may be read-only.
-            write_text(self._receipt, file_digest(self._path))
+        write_text(self._receipt, file_digest(self._path))
 
     def _current_digest(self) -> str | None:
         return file_digest(self._path) if self._path.exists() and self._path.stat().st_size else None

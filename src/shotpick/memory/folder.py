@@ -1,8 +1,11 @@
 """A memory's folder: `memory.json` lists its parts, and each part is one import's pairs."""
 
+import os
+import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from contextlib import suppress
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
 from shotpick.arrays import require_known_format
@@ -12,7 +15,7 @@ from shotpick.corpus.languages import language_tag
 from shotpick.corpus.pairs import Pair, PairTable, write_pairs
 from shotpick.corpus.read import read_pairs, read_segments, require_pairs
 from shotpick.errors import ShotpickError
-from shotpick.files import atomic, locked, read_json, write_json
+from shotpick.files import atomic, cache_folder, digest, locked, read_json, write_json
 from shotpick.parallel import batched
 from shotpick.progress import progress
 from shotpick.select.build import build_index
@@ -86,6 +89,18 @@ class Memory:
     def pairs(self) -> PairTable:
         return PairTable(self.pair_files(), self.source)
 
+    @property
+    def workspace(self) -> Path:
+        """Where indexes and answers go. Each user of a team's read-only memory keeps their own."""
+        if os.access(self.folder, os.W_OK):
+            return self.folder
+        version = [str(self.folder.resolve()), (self.folder / MANIFEST).stat().st_mtime_ns]
+        return cache_folder() / "memories" / digest(version)
+
+    def derived(self, name: Path) -> Path:
+        """Where something that is made from the pairs lies, or is to be made."""
+        return (self.folder if (self.folder / name).exists() else self.workspace) / name
+
 
 def create_memory(
     files: Sequence[DataFile],
@@ -99,29 +114,28 @@ def create_memory(
     if language_tag(source) == language_tag(target):
         raise ShotpickError(f"Source and target are both '{source}'. Name two languages.")
     folder = folder.resolve()
+    pipeline = str(parser.resolve()) if parser else None
+    empty = Memory(folder, language_tag(source), language_tag(target), [], pipeline)
     with locked(folder):
         _require_free(folder, overwrite)
-        with atomic(folder) as scratch:
-            empty = Memory(
-                scratch,
-                language_tag(source),
-                language_tag(target),
-                [],
-                str(parser.resolve()) if parser else None,
-            )
-            _add_part(empty, files, threads)
+        if folder.exists():
+            _fill_in_place(empty, files, threads)
+        else:
+            with atomic(folder) as scratch:
+                _add_part(replace(empty, folder=scratch), files, threads, 0)
     return Memory.open(folder)
 
 
 def add_to_memory(folder: Path, files: Sequence[DataFile], threads: int) -> Memory:
     Memory.open(folder)
     with locked(folder.resolve()):
-        _add_part(Memory.open(folder), files, threads)
+        memory = Memory.open(folder)
+        _add_part(memory, files, threads, int(memory.parts[-1].name) + 1)
         return Memory.open(folder)
 
 
 def _require_free(folder: Path, overwrite: bool) -> None:
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+    if not folder.exists() or (folder.is_dir() and _is_empty(folder)):
         return
     if not (folder / MANIFEST).exists():
         raise ShotpickError(f"{folder} exists and is not a memory. Choose another folder.")
@@ -137,9 +151,29 @@ def _require_free(folder: Path, overwrite: bool) -> None:
             )
 
 
-def _add_part(memory: Memory, files: Sequence[DataFile], threads: int) -> None:
+def _is_empty(folder: Path) -> bool:
+    """But for what a killed `index` left."""
+    unfinished = all(path.suffix == ".part" for path in folder.glob(f"{PARTS}/*"))
+    return unfinished and all(path.name == PARTS and path.is_dir() for path in folder.iterdir())
+
+
+def _fill_in_place(empty: Memory, files: Sequence[DataFile], threads: int) -> None:
+    """The folder itself stays: it may be a shell's current one or a mount point, and it has permissions."""
+    parts = empty.folder / PARTS
+    old = [path for path in parts.glob("*") if path.is_dir()]
+    number = max((int(path.name) + 1 for path in old if path.name.isdecimal()), default=0)
+    try:
+        _add_part(empty, files, threads, number)
+    finally:
+        with suppress(OSError):  # It is empty only if a first import failed.
+            parts.rmdir()
+    for outdated in (*old, *(empty.folder / name for name in (INDEXES, GENERATIONS, OUTPUTS))):
+        shutil.rmtree(outdated, ignore_errors=True)
+
+
+def _add_part(memory: Memory, files: Sequence[DataFile], threads: int, number: int) -> None:
     """The part counts only once the manifest names it, so a crash leaves the memory as it was."""
-    name = f"{len(memory.parts):06}"
+    name = f"{number:06}"
     skipped: Counter[str] = Counter()
     has_trees = len(files) == 2 and files[0].suffix == ".conllu"
     varieties = {memory.target: memory.variety}

@@ -61,7 +61,7 @@ def find_identical(memory: Memory, texts: list[str], threads: int) -> dict[str, 
 
 
 def _part_index(memory: Memory, folder: Path, threads: int) -> Path:
-    index = folder / PART_INDEX
+    index = memory.derived(folder.relative_to(memory.folder) / PART_INDEX)
     make_once(index, build_index, PART_INDEX, [folder / PAIRS], memory.source, index, threads)
     return index
 
@@ -97,11 +97,11 @@ def _whole_index(memory: Memory, kind: str, threads: int) -> Path:
 
         trees = memory_trees(memory, threads)
     name = f"{kind}-{digest([path.name for path in trees])[:8]}" if trees else kind
-    root = memory.folder / INDEXES
-    index = root / f"{len(memory.parts):06}" / name
+    version = f"{int(memory.parts[-1].name) + 1:06}"
+    index = memory.derived(Path(INDEXES, version, name))
     if not index.exists():
-        for outgrown in root.glob("[0-9]*"):
-            if outgrown.name < index.parent.name:
+        for outgrown in index.parents[1].glob("[0-9]*"):
+            if outgrown.name < version:
                 shutil.rmtree(outgrown, ignore_errors=True)
     make_once(index, build_index, kind, memory.pair_files(), memory.source, index, threads, trees)
     return index

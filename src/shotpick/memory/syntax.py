@@ -6,7 +6,7 @@ from pathlib import Path
 from shotpick.corpus.languages import base_language
 from shotpick.errors import ShotpickError
 from shotpick.files import make_once, read_json
-from shotpick.memory.folder import GIVEN_TREES, PAIRS, Memory
+from shotpick.memory.folder import GIVEN_TREES, PAIRS, PARTS, Memory
 from shotpick.syntax.corpus import parse_corpus
 from shotpick.syntax.parse import parse, parser_name
 from shotpick.syntax.parsers import cached_parser, find_pipeline
@@ -22,7 +22,8 @@ def memory_trees(memory: Memory, threads: int) -> list[Path]:
             paths.append(folder / GIVEN_TREES)
             continue
         parser = _parser(memory)
-        paths.append(folder / f"trees.{parser_name(parser).replace(' ', '-')}.parquet")
+        name = f"trees.{parser_name(parser).replace(' ', '-')}.parquet"
+        paths.append(memory.derived(Path(PARTS, part.name, name)))
         make_once(paths[-1], parse_corpus, folder / PAIRS, memory.source, parser, paths[-1], threads)
     return paths
 
