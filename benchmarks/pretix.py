@@ -22,10 +22,20 @@ import shotpick
 from shotpick.corpus.datafile import DataFile
 
 
-def blank_entries(catalog: Path, count: int, seed: int, path: Path) -> dict[int, str]:
+def into_english(store: pofile) -> pofile:
+    """The singular entries, with their translations as msgids. Of equal msgids the first stays."""
+    turned = pofile()
+    turned.updateheader(add=True, Language="en")
+    singular = [unit for unit in store.units if unit.istranslated() and not unit.hasplural()]
+    firsts = {(unit.target, unit.getcontext()): unit for unit in reversed(singular)}
+    for unit in reversed(firsts.values()):
+        entry = turned.addsourceunit(unit.target)
+        entry.target, entry.msgctxt, entry.typecomments = unit.source, unit.msgctxt, unit.typecomments
+    return turned
+
+
+def blank_entries(store: pofile, count: int, seed: int, path: Path) -> dict[int, str]:
     """Write the catalog with `count` blanks, and return their translations by position."""
-    with DataFile(catalog).open() as stream:
-        store = pofile.parsestring(stream.read())
     filled = [i for i, unit in enumerate(store.units) if unit.istranslated() and not unit.hasplural()]
     references = {}
     for position in sorted(random.Random(seed).sample(filled, count)):
@@ -52,7 +62,8 @@ def main() -> None:
     parser.add_argument("--model", required=True)
     parser.add_argument("--base-url")
     parser.add_argument("--template")
-    parser.add_argument("--tgt", default="de")
+    parser.add_argument("--language", default="de", help="the catalog's")
+    parser.add_argument("--into-english", action="store_true", help="translate the other way")
     parser.add_argument("-k", type=int, default=5)
     parser.add_argument("--entries", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0)
@@ -60,12 +71,16 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, help="where to keep the files; by default they are removed")
     arguments = parser.parse_args()
 
+    with DataFile(arguments.catalog).open() as stream:
+        store, languages = pofile.parsestring(stream.read()), ("en", arguments.language)
+    if arguments.into_english:
+        store, languages = into_english(store), (arguments.language, "en")
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.folder or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         blanked, output, memory = folder / "blanked.po", folder / "filled.po", folder / "memory"
-        references = blank_entries(arguments.catalog, arguments.entries, arguments.seed, blanked)
-        shotpick.index(blanked, "en", arguments.tgt, memory, overwrite=True, threads=arguments.threads)
+        references = blank_entries(store, arguments.entries, arguments.seed, blanked)
+        shotpick.index(blanked, *languages, memory, overwrite=True, threads=arguments.threads)
         options = {name: getattr(arguments, name) for name in ("base_url", "template", "k", "threads")}
         results = shotpick.translate(
             memory, blanked, arguments.model, output=output, overwrite=True, **options

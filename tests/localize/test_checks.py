@@ -4,9 +4,10 @@ import pytest
 
 from shotpick.corpus.pairs import Pair
 from shotpick.localize.bands import count_bands, match_percent
-from shotpick.localize.checks import markup_faults, number_faults
+from shotpick.localize.checks import is_untranslated, markup_faults
 from shotpick.localize.glossary import Glossary
 from shotpick.localize.masks import Mask
+from shotpick.localize.numbers import number_faults
 
 ICU = "{n, plural, =0 {No files} one {# file in {dir}} other {# files in {dir}}}"
 
@@ -18,6 +19,7 @@ ICU = "{n, plural, =0 {No files} one {# file in {dir}} other {# files in {dir}}}
         ("%1$s and %2$s", "%2$s und %1$s"),
         ("50% off, 0% tax", "50%iger Rabatt, 0%-Satz"),
         ("<b>A</b> <i>B</i><br>", "<br><i>B</i> <b>A</b>"),
+        ("<Answer: {question}>", "<Antwort: {question}>"),
         ("a < b and c > d", "a ist kleiner"),
         (ICU, "{n, plural, =0 {Нет} one {# в {dir}} few {# в {dir}} other {# в {dir}}}"),
     ],
@@ -58,11 +60,26 @@ def test_broken_markup(source, translation, fault):
         ("1,000.5 kg on 2024-03-01", "1.000,5 kg am 1.3.2024", []),
         ("12 000 and %1$s", "１２０００ und %1$s", []),
         ("Tighten to 21 Nm.", "Mit 12 Nm anziehen.", ["lost the number 21", "added the number 12"]),
+        ("Wait 10 minutes at 10:30", "Um 10.30 Uhr zehn Minuten warten", []),
+        ("More than one of 1,00,000", "Mehr als 1 von 100.000", []),
+        ("Wait 10 minutes", "Neun Minuten warten", ["lost the number 10"]),
+        ("Step 1", "Kein Schritt", ["lost the number 1"]),
+        ("1.05 m", "1,5 m", ["lost the number 1.05", "added the number 1.5"]),
         ("1.5 m", "15 m", ["lost the number 1.5", "added the number 15"]),
     ],
 )
 def test_numbers(source, translation, faults):
-    assert number_faults(source, translation) == faults
+    assert number_faults(source, translation, "en", "de-AT") == faults
+
+
+def test_a_numeral_inside_a_longer_one_is_another_number():
+    assert number_faults("3 days", "三天", "en", "zh") == []
+    assert number_faults("3 days", "三十天", "en", "zh") == ["lost the number 3"]
+
+
+def test_a_repeated_source_is_untranslated_unless_it_may_be_a_name():
+    texts = ["Cancel download", "Save All Files", "Google Pay", "Check-in", "Status %s"]
+    assert [is_untranslated(text, f"{text}.") for text in texts] == [True, True, False, False, False]
 
 
 def test_masks_come_off_again():

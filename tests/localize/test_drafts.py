@@ -1,5 +1,5 @@
 import pytest
-from formats.files import saved
+from formats.files import po, saved
 
 import shotpick
 from shotpick import ShotpickError
@@ -94,3 +94,27 @@ def test_an_interrupted_run_resumes(memory, model, tmp_path):
     shotpick.translate(memory, ["One", "Two", "Three"], settings, output=output)
     assert output.read_text() == "DE One\nDE Two\nDE Three\n"
     assert sum("English: One" in prompt for prompt in model.prompts) == 1
+
+
+def test_a_chat_models_introduction_is_not_taken_for_the_translation(translate, model):
+    model.says["Stop"] = ["Here is the translation:\n\nHalt", "Halt"]
+    [result] = translate(["Stop"])
+    assert (result.text, result.flags) == ("Halt", ())
+
+
+def test_a_model_without_chat_is_retried_with_masks_and_no_instructions(memory, model, tmp_path):
+    answers = iter(["Glossary: pump = Pumpe {name}", "Hallo X1 Pumpe"])
+    model.answer = lambda _: next(answers)
+    [result] = shotpick.translate(
+        memory,
+        saved(tmp_path / "de.po", po('msgctxt "mail"\nmsgid "Hi {name} pump"\nmsgstr ""')),
+        Model("mock", base_url=model.url, chat=False),
+        glossary=saved(tmp_path / "terms.tsv", "pump\tPumpe"),
+        k=1,
+    )
+    assert (result.text, result.flags) == ("Hallo {name} Pumpe", ())
+    assert model.prompts == [
+        "Glossary: pump = Pumpe\n[English]=[Hi {user} there] [German]=[Hallo {user}] "
+        "[English]=[Hi {name} pump] [German]=",
+        "[English]=[Hi X1 pump] [German]=",
+    ]

@@ -157,7 +157,8 @@ def _refuse_other_languages(file: DataFile, titles: list[str], source: str, targ
     codes = {_label(title, source, target) or _code_of_name(title) for title in titles} - {""}
     languages = set(map(base_language, codes))
     if len(languages) > 1 and languages & {base_language(source), base_language(target)}:
-        raise MissingLanguage(file, source, target, codes)
+        hint = f" If its first row is a pair, put a header with {source} and {target} above it."
+        raise MissingLanguage(file, source, target, codes, hint)
 
 
 def _code_of_name(name: str) -> str:

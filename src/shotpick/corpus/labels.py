@@ -18,11 +18,13 @@ SCRIPT_MODIFIERS = {"latin": "Latn", "cyrillic": "Cyrl"}
 
 
 class MissingLanguage(ShotpickError):
-    def __init__(self, file: DataFile, source: str, target: str, labels: Iterable[str]) -> None:
+    def __init__(
+        self, file: DataFile, source: str, target: str, labels: Iterable[str], hint: str = ""
+    ) -> None:
         found = ", ".join(sorted(filter(None, labels))) or "none"
         super().__init__(
             f"{file} does not hold both {source} and {target}. Its languages are: {found}. "
-            "Name two of those, or give another file."
+            f"Name two of those, or give another file.{hint}"
         )
 
 

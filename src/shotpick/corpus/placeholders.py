@@ -14,7 +14,7 @@ BRACES = r"""
   | [$%]?\{\s?[\w.\[\]$-]*\s?(?:[!:,][^{}\n]{0,80}(?:\{\w*\}[^{}\n]{0,20})?)?\}
   | (?<!\w)\$[A-Za-z_][A-Za-z0-9_]*
 """
-TAG = r"""</?(?:[A-Za-z][\w:.-]*|\d+)(?:\s(?:"[^"<]*"|'[^'<]*'|[^<>"']){0,400})?/?>"""
+TAG = r"""</?(?:[A-Za-z](?:[\w:.-]*\w)?|\d+)(?:\s(?:"[^"<]*"|'[^'<]*'|[^<>"']){0,400})?/?>"""
 SIMPLE = re.compile(f"{PRINTF}|{BRACES}|{TAG}", re.VERBOSE)
 
 ICU_HEAD = r"\{\s*(?P<name>\w+)\s*,\s*(?P<type>plural|selectordinal|select)\s*,(?:\s*offset:\s*\d+)?"

@@ -1,7 +1,6 @@
-"""Comparing a translation with its source: placeholders, tags, numbers and line breaks."""
+"""Comparing a translation with its source: placeholders, tags and line breaks."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,11 +9,8 @@ from shotpick.corpus.placeholders import is_icu, placeholder_names, without_plac
 TAG_NAME = re.compile(r"<(/?)([\w:.-]+)")
 FILLED_IN_ORDER = re.compile(r"%%|%[-+#0'\d.*hlLzjtq]*+[diuoxXeEfFgGcsrp@]|\{(?:[:!][^{}]*)?\}")
 SYNTAX_CHARACTERS = "%{}<"
-THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)[.,'’ \xa0\u202f\u2009](?=\d{3}(?!\d))")
-NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 WORD = re.compile(r"[^\W\d_]{2,}")
-LONGEST_NAME = 2
-"""So many words may well be the same in both languages."""
+COLONS = (":", "：")
 LINE_BREAK = re.compile(r"(?<![^\S\n])([^\S\n]*\n\s*)")
 """With the indentation and the blank lines around it."""
 
@@ -24,7 +20,7 @@ def markup_faults(source: str, translation: str) -> list[str]:
     wanted, found = placeholder_names(source), placeholder_names(translation)
     # A language may need more or fewer plural branches, each with the same placeholders.
     tallies = [Counter(dict.fromkeys(names, 1) if is_icu(source) else names) for names in (wanted, found)]
-    faults = list(_differences("", *tallies))
+    faults = list(_differences(*tallies))
     if not faults and not is_icu(source):
         if _filled_in_order(wanted) != _filled_in_order(found):
             faults.append(f"the order of {' '.join(_filled_in_order(wanted))} is changed")
@@ -33,12 +29,18 @@ def markup_faults(source: str, translation: str) -> list[str]:
     return faults or list(_stray_characters(source, translation, "".join(wanted)))
 
 
-def number_faults(source: str, translation: str) -> list[str]:
-    return list(_differences("the number ", _numbers(source), _numbers(translation)))
-
-
 def is_untranslated(source: str, translation: str) -> bool:
-    return translation == source and len(WORD.findall(without_placeholders(source))) > LONGEST_NAME
+    """One word may well be the same in both languages, and so may a name of two."""
+    text = without_placeholders(source)
+    words = WORD.findall(text)
+    if len(words) < 2 or words != WORD.findall(without_placeholders(translation)):
+        return False
+    return len(words) > 2 or any(word.islower() and word.rstrip(".!?:…").isalpha() for word in text.split())
+
+
+def is_introduction(source: str, translation: str) -> bool:
+    """An answer ends at its first line break, so of a chat model's only `Here it is:` may be left."""
+    return translation.rstrip().endswith(COLONS) and not any(colon in source for colon in COLONS)
 
 
 def has_same_line_breaks(source: str, translation: str) -> bool:
@@ -54,9 +56,9 @@ def with_line_breaks_of(source: str, translation: str) -> str:
     return translation.replace(translation.strip(), "".join(pieces), 1)
 
 
-def _differences(kind: str, wanted: Counter[str], found: Counter[str]) -> Iterator[str]:
-    yield from (f"lost {kind}{name}" for name in wanted - found)
-    yield from (f"added {kind}{name}" for name in found - wanted)
+def _differences(wanted: Counter[str], found: Counter[str]) -> Iterator[str]:
+    yield from (f"lost {name}" for name in wanted - found)
+    yield from (f"added {name}" for name in found - wanted)
 
 
 def _filled_in_order(names: list[str]) -> list[str]:
@@ -90,12 +92,3 @@ def _stray_characters(source: str, translation: str, markup: str) -> Iterator[st
     for character in SYNTAX_CHARACTERS:
         if character in markup and (surplus := after.count(character) - before.count(character)):
             yield f"{'added' if surplus > 0 else 'lost'} a lone {character}"
-
-
-def _numbers(text: str) -> Counter[str]:
-    """1,000.5 equals 1.000,5, and the parts of a date may come in any order."""
-    numbers: Counter[str] = Counter()
-    for number in NUMBER.findall(THOUSANDS_SEPARATOR.sub("", without_placeholders(text))):
-        parts = re.split("[.,]", "".join(str(unicodedata.decimal(digit, digit)) for digit in number))
-        numbers.update([".".join(parts)] if len(parts) == 2 else [part.lstrip("0") or "0" for part in parts])
-    return numbers

@@ -1,7 +1,7 @@
 """Asking a model for segments, checking each answer, and asking once more with the faults named."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from shotpick.generate.translate import Translator, complete
 from shotpick.localize import checks
 from shotpick.localize.glossary import Glossary
 from shotpick.localize.masks import Mask
+from shotpick.localize.numbers import number_faults
 from shotpick.localize.segments import Result, Segment
 from shotpick.prompts.answer import extract_answer
 from shotpick.prompts.fit import Fitted
@@ -18,6 +19,7 @@ from shotpick.select.examples import Example
 
 CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x1b\x7f\ud800-\udfff\ufffe\uffff]")
 LINE_BREAKS_DIFFER = "the line breaks differ"
+GLOSSARY = "Glossary:"
 TOO_LONG = "it does not fit the model's window"
 
 
@@ -78,8 +80,10 @@ class Drafter:
 
     def _question(self, job: Job, faults: Sequence[str] = ()) -> Question:
         segment, backend = job.segment, self.translator.backend
-        # A model that takes no instructions would translate the name in %(name)s again.
-        must_hide = bool if faults and not backend.chat else backend.unencodable
+        must_hide: Callable[[str], object] = backend.unencodable
+        if faults and not backend.chat:
+            # It takes no instructions, so it would translate %(name)s again, or copy the closest example.
+            must_hide, job = bool, Job(segment, job.examples[1:])
         texts = [_example_texts(example, segment) for example in job.examples]
         prefix = Mask.unused_prefix(" ".join([segment.text, *(side for pair in texts for side in pair)]))
         mask = Mask(segment.text, must_hide, prefix)
@@ -91,8 +95,7 @@ class Drafter:
 
         # Many models cannot write a line break at all, so the second try goes line by line.
         pieces = checks.LINE_BREAK.split(mask.source) if LINE_BREAKS_DIFFER in faults else [mask.source]
-        named = [mask.hide_known(fault) for fault in faults if fault != LINE_BREAKS_DIFFER]
-        translator = self._with_instructions(segment, named)
+        translator = self._with_instructions(self._instructions(segment, faults, mask))
         translator.prepare([], [])  # Refuses an output limit that leaves no segment any room.
         try:
             prompts = list(translator.prepare(pieces[::2], [shots] * len(pieces[::2])).values())
@@ -100,13 +103,22 @@ class Drafter:
             prompts = []
         return Question(job, mask, pieces, prompts, has_stand_ins)
 
-    def _with_instructions(self, segment: Segment, faults: Sequence[str]) -> Translator:
-        lines = [f"Context: {segment.context}\n"] if segment.context else []
-        if terms := self.glossary.terms_in(segment.text):
-            lines.append(f"Glossary: {'; '.join(map(str, terms))}\n")
-        if faults:
-            lines.append(f"Avoid the faults of an earlier translation: {'; '.join(faults)}\n")
-        instructions = "".join(lines).replace("$", "$$")
+    def _instructions(self, segment: Segment, faults: Sequence[str], mask: Mask) -> dict[str, str]:
+        """Any such line misleads a small model without chat, so it gets only terms, and only once."""
+        terms = "; ".join(map(str, self.glossary.terms_in(segment.text)))
+        if not self.translator.backend.chat:
+            return {} if faults else {GLOSSARY: terms}
+        named = "; ".join(mask.hide_known(fault) for fault in faults if fault != LINE_BREAKS_DIFFER)
+        return {
+            "Context:": segment.context,
+            GLOSSARY: terms,
+            "Avoid the faults of an earlier translation:": named,
+        }
+
+    def _with_instructions(self, lines: dict[str, str]) -> Translator:
+        instructions = "".join(f"{label} {text}\n" for label, text in lines.items() if text).replace(
+            "$", "$$"
+        )
         prompter = self.translator.prompter
         template = replace(
             prompter.template,
@@ -147,7 +159,13 @@ class Drafter:
 
     def _other_faults(self, source: str, text: str) -> list[str]:
         missed = (term for term in self.glossary.terms_in(source) if not term.is_used_in(text))
-        faults = [*checks.number_faults(source, text), *(f"missed the term {term}" for term in missed)]
+        prompter = self.translator.prompter
+        faults = number_faults(source, text, prompter.source, prompter.target)
+        faults += [f"missed the term {term}" for term in missed]
+        if text.lstrip().startswith(GLOSSARY) and not any(colon in source for colon in checks.COLONS):
+            faults.append("the answer repeats the glossary")
+        if checks.is_introduction(source, text):
+            faults.append("the answer ends in a colon, like an introduction")
         return faults if checks.has_same_line_breaks(source, text) else [*faults, LINE_BREAKS_DIFFER]
 
     def _doubts(self, question: Question, completions: list[Completion], text: str) -> Iterator[str]:
