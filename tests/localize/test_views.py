@@ -66,3 +66,17 @@ def test_select_imports_nothing_that_it_does_not_use(memory):
     )
     command = [sys.executable, "-c", code, "select", memory, "-", "--threads", "1"]
     assert subprocess.check_output(command, input="Save", text=True).splitlines()[-1] == "set()"
+
+
+def test_prompts_are_shown_without_naming_a_model(memory, model):
+    named = run("translate", memory, "-", "--show-prompts", "--model", "mock", "--base-url", model.url)
+    assert run("translate", memory, "-", "--show-prompts").stdout == named.stdout != ""
+
+
+def test_strict_fails_for_a_flag_but_writes_the_output(memory, model):
+    model.says["Hi {name} there"] = ["Hallo"] * 2
+    command = "translate", memory, "-", "--model", "mock", "--base-url", model.url, "--strict", "-o", "-"
+    assert run(*command, input="Bye").exit_code == 0
+    result = run(*command)
+    assert (result.exit_code, len(result.stdout.splitlines())) == (3, 3)
+    assert "plain text has the source line" in result.stderr

@@ -1,5 +1,7 @@
 """The `shotpick` command. Its verbs import the library only when they run, so `--help` is instant."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -31,6 +33,9 @@ app.command()(init.init)
 
 
 def main() -> None:
+    # Numba's imports leave so many objects that looking for cycles would take a third of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Output is data, so its encoding must not depend on the locale.
     sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")

@@ -19,11 +19,18 @@ Input = Annotated[
 Target = Annotated[str, Option(help="The target language, such as en or pt-BR.")]
 Selector = Annotated[
     str,
-    Option(help="fuzzy, fms, bm25, lucene, r-bm25, polynomial, scoi, embedding, ctq=FOLDER, random, or a+b."),
+    Option(help="Such as fuzzy, bm25, polynomial or a+b. docs/selectors.md lists them all."),
 ]
 OutputFile = Annotated[
     Path | None,
-    Option("--output", "-o", metavar="FILE", help="Where to write.", show_default="standard output"),
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Where to write.",
+        show_default="standard output",
+        callback=lambda path: None if path == Path("-") else path,
+    ),
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output file, whatever it holds.")]
 K = Annotated[int, Option("-k", min=0, help="How many examples.")]

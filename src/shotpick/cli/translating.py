@@ -5,16 +5,18 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Option
+from typer import Exit, Option
 
 import shotpick
 from shotpick.cli.options import Input, K, MemoryFolder, OutputFile, Overwrite, Selector, Threads
 from shotpick.cli.terminal import print_bands, print_data, tell, visible
 from shotpick.files import json_line
-from shotpick.generate.backend import Model
 
 if TYPE_CHECKING:
     from shotpick.api.translating import Results
+
+FLAGGED_STATUS = 3
+"""1 is for bad input, and 2 for a wrong command line."""
 
 
 def select(
@@ -65,6 +67,9 @@ def translate(
     show_prompts: Annotated[
         bool, Option("--show-prompts", help="Print the prompts, and ask no model.")
     ] = False,
+    strict: Annotated[
+        bool, Option("--strict", help=f"Exit with status {FLAGGED_STATUS} if a segment is flagged.")
+    ] = False,
     selector: Selector = "fuzzy",
     k: K = 5,
     template: Annotated[
@@ -81,6 +86,8 @@ def translate(
     threads: Threads = None,
 ) -> None:
     """Translate text, PO or XLIFF, with the best examples in the prompt."""
+    from shotpick.generate.backend import Model
+
     results = shotpick.translate(
         memory,
         inputs,
@@ -102,6 +109,8 @@ def translate(
     elif output is None:
         print_data(results.content)
     _summarize(results, "to generate" if show_prompts else "generated")
+    if strict and any(result.flags for result in results):
+        raise Exit(FLAGGED_STATUS)
 
 
 def _print_prompts(results: "Results") -> None:
@@ -125,5 +134,7 @@ def _summarize(results: "Results", generated: str) -> None:
         f"{origins['reused']:,} reused, {origins['generated']:,} {generated}, {origins['copied']:,} copied, "
         f"{results.kept:,} left as they were; {len(flagged):,} flagged, {withheld:,} of them withheld."
     )
+    if withheld:
+        tell("Withheld segments are not translated: plain text has the source line in their place.")
     if shortened := sum(result.dropped > 0 for result in results):
         tell(f"{shortened:,} prompts lost examples, to fit the model's window.")
