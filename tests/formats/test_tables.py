@@ -112,3 +112,8 @@ def test_sheets_with_the_languages_are_read_and_numbers_are_text(tmp_path):
     pairs, skipped = read(tmp_path / "m.xlsx")
     assert [pair[:2] for pair in pairs] == [("Yes", "Ja"), ("404", "404")]
     assert skipped == {"other sheet": 2}
+
+
+def test_a_first_pair_that_looks_like_other_languages_is_told_the_cure(tmp_path):
+    with pytest.raises(ShotpickError, match="If its first row is a pair, put a header with en and es"):
+        read(saved(tmp_path / "m.tsv", "in\ten\nof\tde"), "en", "es")

@@ -48,7 +48,7 @@ def test_what_a_model_cannot_write_is_masked_or_flagged(translate, model, monkey
 
 
 def test_empty_and_untranslated_answers_are_flagged(translate, model):
-    model.says = {"Stop": [""] * 4, "Close the door": ["Close the door"]}
+    model.says = {"Stop": ["```\nHalt\n```", "", ""], "Close the door": ["Close the door"]}
     flags = [result.flags for result in translate(["Stop", "Close the door"])]
     assert flags == [("the answer is empty",), ("the answer repeats the source",)]
 

@@ -156,3 +156,8 @@ def test_a_read_only_memory_translates_and_resumes(memory, translate, model, tmp
         translate(["Open it"], selector="lucene", output=tmp_path / "out.txt")
     assert ((tmp_path / "out.txt").read_text(), len(model.prompts)) == ("DE Open it\n", 1)
     assert snapshot(memory) == before
+
+
+def test_standard_input_is_not_aligned_with_itself(tmp_path):
+    with pytest.raises(ShotpickError, match="only one of two"):
+        shotpick.index(["-", "-"], "en", "de", tmp_path / "m")

@@ -1,5 +1,5 @@
 import pytest
-from formats.files import saved
+from formats.files import po, saved
 
 import shotpick
 from shotpick import ShotpickError
@@ -40,3 +40,18 @@ def test_the_memory_and_its_source_are_no_outputs(memory, translate, tmp_path):
         shotpick.export(memory, saved(tmp_path / "original.tmx", "<tmx/>"))
     with pytest.raises(ShotpickError, match="not an input"):
         translate(tmp_path / "m.csv")
+
+
+@pytest.mark.parametrize(("name", "output"), [("a.po", "a.mo"), ("a.po", "a.xlf"), ("a.conllu", "a.conllu")])
+def test_an_output_must_not_be_named_for_another_format(translate, tmp_path, name, output):
+    content = po('msgid "Go"\nmsgstr ""') if name == "a.po" else "1\tGo\t_\t_\t_\t_\t0\troot\t_\t_\n\n"
+    path = saved(tmp_path / name, content)
+    with pytest.raises(ShotpickError, match="what its name says"):
+        translate(path, output=tmp_path / output)
+    assert [result.text for result in translate(path, output=tmp_path / "a.out")] == ["DE Go"]
+
+
+@pytest.mark.parametrize("content", ['msgid "Go"\nmsgstr ""', '<?xml version="1.0"?>\n<xliff version="1.2">'])
+def test_a_catalog_under_another_name_is_not_translated_as_text(translate, tmp_path, content):
+    with pytest.raises(ShotpickError, match="line 2, looks like PO or XLIFF"):
+        translate(saved(tmp_path / "messages.xml", content))

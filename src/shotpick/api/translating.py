@@ -12,7 +12,13 @@ from shotpick.generate.backend import Model
 from shotpick.generate.connect import open_backend
 from shotpick.generate.translate import Translator
 from shotpick.localize.bands import Band, count_bands, needs_translation
-from shotpick.localize.documents import Document, is_document, open_document
+from shotpick.localize.documents import (
+    Document,
+    is_document,
+    open_document,
+    require_fitting_name,
+    require_plain_text,
+)
 from shotpick.localize.drafts import Drafter, Job
 from shotpick.localize.glossary import Glossary
 from shotpick.localize.matching import Match, match_segments
@@ -74,6 +80,7 @@ def translate(
     document = _document(memory, inputs, keep_layout=bool(output))
     destination = None
     if output and not show_prompts:
+        require_fitting_name(DataFile(Path(output)), file)
         destination = Output(Path(output), memory, file.path if file else "texts", overwrite)
 
     def ask(jobs: list[Job]) -> list[Result]:
@@ -112,9 +119,13 @@ def analyze(memory: Memory | PathName, inputs: Texts, *, threads: int | None = N
 
 def _document(memory: Memory, inputs: Texts, keep_layout: bool = False) -> Document:
     """A text file's line ends and byte-order mark go into an output file, but not into a pipe."""
-    if (file := file_of(inputs)) and (keep_layout or is_document(file)):
+    if (file := file_of(inputs)) is None:
+        return TextDocument(segments_of(inputs))
+    if is_document(file):
         return open_document(file, memory.source, memory.target)
-    return TextDocument(segments_of(inputs))
+    document = TextDocument.read(file) if keep_layout else TextDocument(segments_of(inputs))
+    require_plain_text(file, document.segments)
+    return document
 
 
 def _refuse_long_lines(translator: Translator, document: TextDocument, jobs: list[Job]) -> None:

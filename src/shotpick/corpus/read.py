@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pkgutil import resolve_name
 
 from shotpick.corpus.conllu import read_sentences
-from shotpick.corpus.datafile import DAMAGE, DataFile
+from shotpick.corpus.datafile import DAMAGE, STANDARD_INPUT, DataFile
 from shotpick.corpus.labels import JoinedFile, MissingLanguage
 from shotpick.corpus.pairs import Pair
 from shotpick.corpus.published import read_flores, read_sgml_segments
@@ -47,6 +47,8 @@ def read_pairs(
             f"{bilingual[0]} holds both languages, so it cannot be aligned with another file. "
             "Index one file, and add the others with `shotpick add`."
         )
+    elif [file.path for file in files].count(STANDARD_INPUT) > 1:
+        raise ShotpickError("Standard input can be only one of two aligned files. Name the other.")
     elif len(files) == 2:
         pairs = read_flores(*files) if (format or files[0].suffix) in ("flores", ".jsonl") else _zip(*files)
     else:

@@ -29,6 +29,13 @@ def markup_faults(source: str, translation: str) -> list[str]:
     return faults or list(_stray_characters(source, translation, "".join(wanted)))
 
 
+def is_empty(source: str, translation: str) -> bool:
+    """Or as good as empty, like the ``` with which a chat model opens a block."""
+    return not translation.strip() or (
+        any(map(str.isalnum, source)) and not any(map(str.isalnum, translation))
+    )
+
+
 def is_untranslated(source: str, translation: str) -> bool:
     """One word may well be the same in both languages, and so may a name of two."""
     text = without_placeholders(source)

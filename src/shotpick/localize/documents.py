@@ -1,5 +1,6 @@
 """A file to translate, in any format. Each format is imported on demand: plain text needs no XML."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
@@ -9,6 +10,11 @@ from shotpick.errors import ShotpickError
 
 if TYPE_CHECKING:
     from shotpick.localize.segments import Result, Segment
+
+PO_ENDINGS = (".po", ".pot")
+XLIFF_ENDINGS = tuple(f".{format}" for format in XLIFF_FORMATS)
+UNWRITTEN_ENDINGS = (".conllu", ".mo", ".sgm", ".tmx", ".xlsx", ".zip")
+PO_OR_XLIFF_LINE = re.compile(r'msgstr "|(?:<\?xml[^>]*>)?\s*<xliff[\s>]')
 
 
 class Document(Protocol):
@@ -27,16 +33,33 @@ def is_document(file: DataFile) -> bool:
 
 
 def open_document(file: DataFile, source: str, target: str) -> Document:
-    if file.suffix in (".po", ".pot"):
+    if file.suffix in PO_ENDINGS:
         from shotpick.localize.po_document import PoDocument
 
         return PoDocument(file, source, target)
-    if file.suffix[1:] in XLIFF_FORMATS:
+    if file.suffix in XLIFF_ENDINGS:
         from shotpick.localize.xliff_document import XliffDocument
 
         return XliffDocument(file, source, target)
-    if is_document(file):
-        raise ShotpickError(f"{file} can be a memory, but not an input. Give plain text, PO or XLIFF.")
-    from shotpick.localize.text_document import TextDocument
+    raise ShotpickError(f"{file} can be a memory, but not an input. Give plain text, PO or XLIFF.")
 
-    return TextDocument.read(file)
+
+def require_plain_text(file: DataFile, segments: Sequence["Segment"]) -> None:
+    """A model would translate a catalog's syntax too."""
+    if found := next((segment for segment in segments if PO_OR_XLIFF_LINE.match(segment.text)), None):
+        raise ShotpickError(
+            f"{file}, {found.place}, looks like PO or XLIFF. Give it as a file that ends in .po or .xlf."
+        )
+
+
+def require_fitting_name(output: DataFile, file: DataFile | None) -> None:
+    """An output has its input's format, and that of CoNLL-U is plain text."""
+    is_misleading = output.suffix in UNWRITTEN_ENDINGS or any(
+        output.suffix in endings and not (file and file.suffix in endings)
+        for endings in (PO_ENDINGS, XLIFF_ENDINGS)
+    )
+    if is_misleading:
+        raise ShotpickError(
+            f"{output} would not hold what its name says: PO gives PO, XLIFF gives XLIFF, and all else "
+            "plain text. Name it accordingly."
+        )

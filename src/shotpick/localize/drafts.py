@@ -142,7 +142,8 @@ class Drafter:
             return Draft(result, [])
         text = self._answer(question, completions)
         broken = checks.markup_faults(source, text)
-        faults = broken + (self._other_faults(source, text) if text.strip() else ["the answer is empty"])
+        is_empty = checks.is_empty(source, text)
+        faults = broken + (["the answer is empty"] if is_empty else self._other_faults(source, text))
         flags = [*faults, *self._doubts(question, completions, text)]
         result = replace(result, text=text, completion=completions[0], flags=tuple(flags))
         return Draft(replace(result, text=source, rejected=text) if broken else result, faults)
