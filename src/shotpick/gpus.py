@@ -16,12 +16,13 @@ POLL_SECONDS = 0.2
 
 
 @contextmanager
-def own_gpus(count: int) -> Iterator[None]:
-    """Wait until `count` cards are free of our other jobs, and hide the rest from this process."""
+def own_gpus(count: int) -> Iterator[float]:
+    """Wait until `count` cards are free of our other jobs, and hide the rest. Yields the seconds waited."""
     cards = visible_cards() if count else []
     if not cards:
-        yield
+        yield 0
         return
+    start = time.monotonic()
     # Each SLURM job numbers the cards that it was given from 0.
     owner = f"{os.getuid()}-{socket.gethostname()}-{os.environ.get('SLURM_JOB_ID', '')}"
     locks = Path(tempfile.gettempdir(), f"shotpick-gpus-{owner}")
@@ -37,7 +38,7 @@ def own_gpus(count: int) -> Iterator[None]:
                             taken.append(card)
                 time.sleep(POLL_SECONDS)
         os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(taken)
-        yield
+        yield time.monotonic() - start
 
 
 def visible_cards() -> list[str]:

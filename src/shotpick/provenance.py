@@ -24,6 +24,15 @@ def facts_of(output: Path) -> dict[str, Any]:
     return _read(output)["facts"]
 
 
+def seconds_waited(output: Path) -> float:
+    """For a GPU, before its job could begin."""
+    return _read(output).get("waited", 0)
+
+
+def was_made_by(output: Path, order: dict[str, Any]) -> bool:
+    return record_of(output).exists() and order.items() <= _read(output).items()
+
+
 def _read(output: Path) -> dict[str, Any]:
     if not record_of(output).exists():
         raise ShotpickError(f"{record_of(output)} is missing. Delete {output}, and both will be made again.")

@@ -1,5 +1,7 @@
 """How a workflow script calls its library function."""
 
+import atexit
+import gc
 import inspect
 import json
 import os
@@ -21,14 +23,16 @@ ERROR_MARK = "\nError: "
 
 def run(function: Callable[..., Any]) -> None:
     """Arguments: code digest, threads, log and GPUs. The job's order comes as JSON on standard input."""
+    gc.set_threshold(100_000)  # Our many small lists hold no cycles, and looking for some is slow.
+    atexit.register(gc.freeze)
     code, threads, log, *gpus = sys.argv[1:]
     order = json.load(sys.stdin.buffer) | {"code": code}
     with os.fdopen(os.dup(2), "w") as terminal, Path(log).open("w") as log_file:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(log_file.fileno(), stream.fileno())
         try:
-            with own_gpus(int(gpus[0]) if gpus else 0):
-                facts = carry_out(function, order, int(threads))
+            with own_gpus(int(gpus[0]) if gpus else 0) as waited:
+                facts = carry_out(function, order | {"waited": waited}, int(threads))
         except Exception as error:
             traceback.print_exc()
             is_explained = isinstance(error, ShotpickError | OSError)

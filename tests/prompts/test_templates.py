@@ -71,6 +71,7 @@ def test_markers_in_a_sentence_stay_text(name):
         ("xglm", 'He said "go"', 'Er sagte "los"', 'Er sagte "los"'),
         ("xglm", '"Go"', '""Los""', '"Los"'),
         ("xglm", 'A 5" disk', '"Eine 5"-Diskette"', 'Eine 5"-Diskette'),
+        ("xglm", 'Sag „Hallo" zu mir.', '"Say "hello" to me."', 'Say "hello" to me.'),
         ("xglm", "### Title", '"### Titel" ### English', "### Titel"),
         ("mu17", "Go", "\n [Los] [English]=[Stop] [German]=[Halt]", "Los"),
         ("mu17", "Go", "[Los] [French]=[Allez]", "Los"),

@@ -30,9 +30,9 @@ def test_scores_equal_comets_own_and_each_segment_is_scored_once(comet, tmp_path
     assert "unbabel-comet==2.2.7" in unloadable.signature
 
 
-def test_the_api_gives_the_mean_times_100(comet):
+def test_the_api_gives_the_mean_times_100_from_an_old_checkpoint_too(comet):
     sides = ([row[key] for row in comet.rows] for key in ("mt", "ref", "src"))
-    (found,) = shotpick.score(next(sides), next(sides), "en", next(sides), [str(comet.model)])
+    (found,) = shotpick.score(next(sides), next(sides), "en", next(sides), [str(comet.folder / "old")])
     assert found.score == pytest.approx(100 * sum(comet.expected) / 3, abs=1e-3)
 
 

@@ -42,6 +42,7 @@ def test_a_short_ranking_is_filled_and_says_so():
     [
         ("bm26", {}, "no selector 'bm26'. Choose from random, bm25"),
         ("fms", {"candidate": 3}, "'candidate'"),
+        ("builtins:dict", {}, "is no selector"),
         ("absent.module:Class", {}, "Install its package"),
     ],
 )

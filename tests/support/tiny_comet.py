@@ -1,6 +1,7 @@
 """Run by COMET's own Python: build a tiny checkpoint with random weights, and score rows with COMET itself.
 
-Arguments: a folder, a file of text, and a JSON file of rows. Writes `encoder`, `model`, `headless`
+Arguments: a folder, a file of text, and a JSON file of rows. Writes `encoder`, `model`, `old` (the same
+as Lightning 1.3 saved it), `headless`
 (the model without its scoring head), `quality` (one that needs no reference) and `expected.json` there.
 """
 
@@ -27,7 +28,7 @@ sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "i
 XLMRobertaConfig(vocab_size=len(tokenizer), max_position_embeddings=514, **sizes).save_pretrained(encoder)
 
 
-def save(name, model, without=None):
+def save(name, model, without=None, is_old=False):
     (folder / name / "checkpoints").mkdir(parents=True)
     (folder / name / "hparams.yaml").write_text(yaml.safe_dump(dict(model.hparams)))
     checkpoint = {
@@ -37,7 +38,17 @@ def save(name, model, without=None):
         "hyper_parameters": dict(model.hparams),
         "pytorch-lightning_version": pytorch_lightning.__version__,
     }
-    torch.save(checkpoint, folder / name / "checkpoints" / "model.ckpt")
+    if is_old:
+        callbacks = {pytorch_lightning.callbacks.ModelCheckpoint: {}}
+        checkpoint |= {
+            "pytorch-lightning_version": "1.3.5",
+            "callbacks": callbacks,
+            "epoch": 1,
+            "global_step": 1,
+        }
+    torch.save(
+        checkpoint, folder / name / "checkpoints" / "model.ckpt", _use_new_zipfile_serialization=not is_old
+    )
 
 
 torch.manual_seed(0)
@@ -45,6 +56,7 @@ settings = {"pretrained_model": str(encoder), "load_pretrained_weights": False, 
 model = RegressionMetric(**settings)
 model.estimator.ff[-1].bias.data -= 1  # The older published models give negative scores too.
 save("model", model)
+save("old", model, is_old=True)
 save("headless", model, without="estimator")
 save("quality", ReferencelessRegression(**settings))
 scores = model.predict(json.loads(rows.read_text()), gpus=0, progress_bar=False, num_workers=0).scores

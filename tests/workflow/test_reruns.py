@@ -161,6 +161,14 @@ def test_edited_code_reruns_its_stage_onward(finished, config, tmp_path, module,
     assert reruns(finished, config, checkout=checkout) == sorted([*expected, "table"])
 
 
+def test_copied_results_are_checked_against_their_records(finished, config, tmp_path):
+    shutil.copytree(finished.folder, tmp_path / "copy", ignore=shutil.ignore_patterns(".snakemake"))
+    copied = SimpleNamespace(folder=tmp_path / "copy")
+    assert reruns(copied, config) == []
+    config["corpora"]["a"]["clean"] = {"min_tokens": 2}
+    assert reruns(copied, config) == sorted([*onward("a", "clean"), "table"])
+
+
 def test_the_same_prompts_call_no_model(finished, config):
     asked, table = len(finished.server.requests), (finished.folder / TARGET).read_bytes()
     printed = snakemake(finished.folder, config, TARGET, "--forcerun", "generate_without_model")

@@ -3,6 +3,8 @@
 
 rule download:
     """Fetch one file of a corpus, and check it."""
+    input:
+        stage.download.inputs,
     output:
         stage.download.output,
     log:
@@ -19,6 +21,8 @@ rule download:
 
 rule fetch_parser:
     """Fetch a spaCy pipeline."""
+    input:
+        stage.fetch_parser.inputs,
     output:
         directory(stage.fetch_parser.output),
     log:
@@ -35,6 +39,8 @@ rule fetch_parser:
 
 rule fetch_model:
     """Fetch a language model into the Hugging Face cache."""
+    input:
+        stage.fetch_model.inputs,
     output:
         stage.fetch_model.output,
     log:
@@ -51,6 +57,8 @@ rule fetch_model:
 
 rule fetch_encoder:
     """Fetch a sentence encoder."""
+    input:
+        stage.fetch_encoder.inputs,
     output:
         directory(stage.fetch_encoder.output),
     log:
@@ -67,6 +75,8 @@ rule fetch_encoder:
 
 rule fetch_comet:
     """Fetch a COMET checkpoint and its encoder's files."""
+    input:
+        stage.fetch_comet.inputs,
     output:
         stage.fetch_comet.output,
     log:
@@ -83,6 +93,8 @@ rule fetch_comet:
 
 rule comet_environment:
     """Install COMET, whose requirements conflict with ours."""
+    input:
+        stage.comet_environment.inputs,
     output:
         stage.comet_environment.output,
     log:

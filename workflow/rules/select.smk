@@ -85,6 +85,8 @@ rule gather_selections:
         stage.gather_selections.log,
     benchmark:
         stage.gather_selections.benchmark
+    wildcard_constraints:
+        selector=stage.gather_selections.planned("selector"),
     localrule: True
     conda:
         ENVIRONMENT

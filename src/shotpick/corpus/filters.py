@@ -25,6 +25,10 @@ class Cleaning:
     detokenize: bool = False
     """For corpora that are published with Moses' tokens and escapes."""
 
+    def __post_init__(self) -> None:
+        if any(bound is not None and bound < 1 for bound in (self.max_tokens, self.max_ratio)):
+            raise ValueError("max_tokens and max_ratio must be at least 1; leave them out for no limit")
+
 
 def judge(cleaning: Cleaning, source: str, target: str, pairs: Sequence[Pair]) -> list[Pair | str]:
     """For each pair, its cleaned form or the first reason to drop it."""

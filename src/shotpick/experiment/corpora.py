@@ -13,7 +13,7 @@ from shotpick.errors import ShotpickError
 from shotpick.experiment.config import Config, CorpusConfig
 from shotpick.experiment.jobs import Job, Jobs, Local
 from shotpick.files import digest
-from shotpick.select.selector import TREE_INDEX
+from shotpick.select.kinds import TREE_INDEX
 from shotpick.syntax.parsers import default_parser
 
 PLACEHOLDER = re.compile(r"\{(pair|lang|first|second|source|target|side)\}")
@@ -107,6 +107,11 @@ class CorpusPlanner:
         wildcards = {"corpus": pairs.name, "direction": pairs.direction}
         source = pairs.direction.source
         if self.has_given_trees(pairs):
+            cleaning = self._corpus(pairs.corpus).clean
+            if cleaning.detokenize or cleaning.normalize_punctuation:
+                raise ShotpickError(
+                    f"The trees of '{pairs.corpus}' are given, so its cleaning may not change its text."
+                )
             part = self._part(pairs.corpus, pairs.direction)
             given = part["files"][part["languages"].index(source)]
             return [self._jobs.add("given_trees", wildcards, pairs=pairs.job, source=source, given=given)]
@@ -182,6 +187,8 @@ class CorpusPlanner:
         location = fill(corpus.path or corpus.url)
         name = PurePosixPath(location if corpus.path else urlsplit(location).path).name
         sha256 = corpus.sha256 if isinstance(corpus.sha256, str) else corpus.sha256.get(name)
+        if corpus.sha256 and not sha256:
+            raise ShotpickError(f"`sha256` lists {', '.join(corpus.sha256)}, but not {name}. Add it.")
         member = fill(corpus.member) or None
         if corpus.path:
             return {"path": Local(Path(location).expanduser()), "member": member}, sha256

@@ -10,6 +10,7 @@ from pathlib import Path
 from shotpick.files import digest, file_digest
 
 PACKAGE = Path(__file__).parents[1]
+WITHOUT_EFFECT_ON_RESULTS = {PACKAGE / "gpus.py", PACKAGE / "progress.py"}
 
 
 def code_digest(script: Path, root: Path = PACKAGE) -> str:
@@ -17,7 +18,7 @@ def code_digest(script: Path, root: Path = PACKAGE) -> str:
     found = {script}
     unread = [script]
     while unread:
-        new = set(_used_files(unread.pop(), root)) - found
+        new = set(_used_files(unread.pop(), root)) - found - WITHOUT_EFFECT_ON_RESULTS
         found |= new
         unread += [path for path in new if path.suffix == ".py"]
     return digest(sorted(map(file_digest, found)))

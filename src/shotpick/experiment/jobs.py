@@ -25,7 +25,6 @@ OUTPUTS = {
     "index": "{results}/indexed/{corpus}/{direction}/{kind}",
     "datastore": "{results}/datastores/{corpus}/{direction}/{model}",
     "select_shard": "{results}/selected/{pool}/{test}/{direction}/{selector}/{shard}.jsonl",
-    "gather_selections": "{results}/selected/{pool}/{test}/{direction}/{selector}/all.jsonl",
     "select": "{results}/selected/{pool}/{test}/{direction}/{selector}.jsonl",
     "ctq_trials": "{results}/ctq/{pool}/{direction}/trials.parquet",
     "ctq_candidates": "{results}/ctq/{pool}/{direction}/candidates.jsonl",
@@ -47,6 +46,7 @@ VARIANTS = {
 }
 """Stages that run another's script with other resources. Unless listed above, they share its pattern."""
 OUTPUTS = {variant: OUTPUTS[stage] for variant, stage in VARIANTS.items()} | OUTPUTS
+OUTPUTS["gather_selections"] = OUTPUTS["select"]
 
 
 @dataclass(frozen=True)
@@ -126,6 +126,8 @@ class Jobs:
         if output not in self.by_output:
             self.by_output[output] = Job(stage, output, arguments)
             self.wildcards[stage].append(wildcards)
+        elif self.by_output[output].arguments != arguments:
+            raise ShotpickError(f"{output} is described in two ways. Make the entries that share it agree.")
         return self.by_output[output]
 
     def benchmark(self, stage: str, output: str | Path) -> str:

@@ -35,7 +35,10 @@ class Plan:
             self.report = plan_report(self.jobs, self.targets, self.config.browse)
 
     def _add_table(self, name: str, table: Table) -> None:
-        job = self.jobs.add("table", {"name": name}, grid=self._grid(table), average_column=table.average)
+        grid = self._grid(table)
+        for row in grid["rows"] if table.average else ():
+            _require_one_metric([part for shown in row["entries"] for part in shown["parts"]])
+        job = self.jobs.add("table", {"name": name}, grid=grid, average_column=table.average)
         self.targets.append(job)
         if table.published:
             published = Local(Path(table.published))
@@ -52,6 +55,9 @@ class Plan:
             for title, panel in (figure.panels or {"": Grid()}).items()
         ]
         grids = [self._grid(panel) for panel in panels]
+        shows = {shown["show"] for grid in grids for row in grid["rows"] for shown in row["entries"]}
+        if texts := sorted(show for show in shows if not MEASURES[show].format):
+            raise ShotpickError(f"A figure draws measured numbers, which '{texts[0]}' is not. Use a table.")
         self.targets.append(
             self.jobs.add("figure", {"name": name}, title=figure.title, kind=figure.kind, panels=grids)
         )
@@ -85,17 +91,25 @@ class Plan:
         first = parts[0]
         if first.quoted is not None:
             return {"show": "quoted", "parts": [{"text": str(first.quoted)}]}
+        if len({part.show for part in parts}) > 1:
+            raise ShotpickError("`show` is a list, but a cell shows one thing. Make it an axis.")
         entry(MEASURES, first.show, "value for `show`")
-        if first.show == "gain" and first.baseline is None:
+        if first.show == "gain" and not first.baseline:
             raise ShotpickError("`show: gain` needs a `baseline`.")
-        compared = (
-            cells(settings | first.baseline) if first.baseline and first.show in ("score", "gain") else ()
-        )
-        return {
-            "show": first.show,
-            "parts": list(map(self._part, parts)),
-            "baseline": list(map(self._part, compared)),
-        }
+        is_scored = first.show in ("score", "gain")
+        compared = list(cells(settings | first.baseline)) if first.baseline and is_scored else []
+        if compared and set(map(self._sentences, compared)) != set(map(self._sentences, parts)):
+            raise ShotpickError(
+                "A cell and its `baseline` are scored on different sentences, so they cannot be paired. "
+                "Give both the same `test` and direction, and with `exclude_overlap` the same `pool`."
+            )
+        planned = {"parts": list(map(self._part, parts)), "baseline": list(map(self._part, compared))}
+        _require_one_metric([*planned["parts"], *planned["baseline"]])
+        return {"show": first.show, **planned}
+
+    def _sentences(self, cell: Cell) -> tuple[Any, ...]:
+        """Equal for cells that are scored on the same sentences."""
+        return self._systems.test(cell), cell.pool if cell.exclude_overlap else None
 
     def _part(self, cell: Cell) -> dict[str, Any]:
         """What a measure needs of one cell; see `report.measures.Part`."""
@@ -118,6 +132,8 @@ class Plan:
             }
         if "generated" in needs:
             part["generated"] = systems.generation(cell)
+        if cell.show == "match_share":
+            systems.require_similarity(cell, "`match_share`")
         if "selected" in needs:
             part["selected"] = systems.selections(cell)[0]
         if "cleaned" in needs:
@@ -161,6 +177,11 @@ class Plan:
             "generate": lambda: [self._systems.generation(cell)],
         }
         return entry(stages, cell.stage, "stage")()
+
+
+def _require_one_metric(parts: list[dict[str, Any]]) -> None:
+    if len(metrics := sorted({part["metric"] for part in parts if "metric" in part})) > 1:
+        raise ShotpickError(f"{' and '.join(metrics)} cannot be averaged or compared. Use one metric there.")
 
 
 def _with_needs(jobs: list[Job], *stages: str) -> list[Job]:

@@ -1,9 +1,11 @@
 """What a Snakemake rule asks of the plan."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -14,9 +16,11 @@ from shotpick.errors import ShotpickError
 from shotpick.experiment.fingerprint import code_digest
 from shotpick.experiment.jobs import OUTPUTS, VARIANTS, Job
 from shotpick.experiment.plan import Plan
-from shotpick.files import read_json
+from shotpick.files import digest, read_json
+from shotpick.provenance import was_made_by
 
 FETCHING = ("download", "fetch_parser", "fetch_model", "fetch_encoder", "fetch_comet")
+STAMPS = Path(".snakemake", "shotpick", "stamps")
 NOTING_A_FOLDER = ("fetch_model", "fetch_comet")
 
 
@@ -26,6 +30,9 @@ def load_stages(config: dict[str, Any], scripts: Path) -> tuple[Plan, SimpleName
         plan = Plan(config)
     except ShotpickError as error:
         sys.exit(f"Error: {error}")  # Snakemake would bury an exception's message in a traceback.
+    STAMPS.mkdir(parents=True, exist_ok=True)  # All now, since Snakemake lists a folder only once.
+    for stamp in {STAMPS / digest(str(output)) for output in plan.jobs.by_output} - set(STAMPS.iterdir()):
+        stamp.touch()
     return plan, SimpleNamespace(**{name: Stage(plan, name, scripts) for name in OUTPUTS})
 
 
@@ -43,7 +50,7 @@ class Stage:
         self.benchmark = plan.jobs.benchmark(name, self.output)
         self._script = scripts / f"{VARIANTS.get(name, name)}.py"
 
-    @property
+    @cached_property
     def code(self) -> list[str]:
         """The script's name, and the digest of all that it runs."""
         # What is fetched is the same whatever code fetches it, and costly to fetch again.
@@ -61,7 +68,18 @@ class Stage:
 
     def inputs(self, wildcards: Any) -> list[str]:
         """The user's own files are no inputs to Snakemake, which would go by their dates."""
-        return [str(job.output) for job in self.job(wildcards).needs()]
+        return [*(str(job.output) for job in self.job(wildcards).needs()), str(self._stamp(wildcards))]
+
+    def _stamp(self, wildcards: Any) -> Path:
+        """An empty file that is new if the output was made to another order, and ancient if not.
+
+        Snakemake's own memory of that is lost when results are copied or `.snakemake` is deleted.
+        """
+        output = self.job(wildcards).output
+        order = json.loads(self.order(wildcards)) | {"code": self.code[1]}
+        stamp = STAMPS / digest(str(output))
+        os.utime(stamp, (0, 0) if not output.exists() or was_made_by(output, order) else None)
+        return stamp
 
     def order(self, wildcards: Any) -> str:
         try:

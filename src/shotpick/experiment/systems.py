@@ -1,7 +1,7 @@
 """Planning the jobs behind a cell: selection, generation and scoring."""
 
 import re
-from dataclasses import asdict, replace
+from dataclasses import asdict, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +18,10 @@ from shotpick.score.comet import PUBLISHED
 from shotpick.score.surface import SURFACE_METRICS
 from shotpick.select.embedding import Embedding
 from shotpick.select.examples import ensemble_members
+from shotpick.select.kinds import TREE_INDEX
 from shotpick.select.registry import ELSEWHERE, make_selector
-from shotpick.select.selector import TREE_INDEX
-from shotpick.select.syntactic import Polynomial
+from shotpick.select.syntactic import PathPolynomial, Polynomial
+from shotpick.validation import validated
 
 TITLES = {"bleu": "sacreBLEU", "chrf": "chrF"}
 
@@ -75,11 +76,19 @@ class SystemPlanner:
                 f"k is {cell.k}, but selectors rank only {self._config.depth}. Raise `depth`."
             )
         return [
-            self.selection(
-                cell, name, self._config.selectors.get(name) or SelectorConfig(type=name), self._config.depth
-            )
+            self.selection(cell, name, self._described(name), self._config.depth)
             for name in ensemble_members(cell.selector)
         ]
+
+    def require_similarity(self, cell: Cell, setting: str) -> None:
+        described = self._described(ensemble_members(cell.selector or "")[0])
+        if isinstance(make_selector(described.type, described.options), Polynomial | PathPolynomial):
+            raise ShotpickError(
+                f"{setting} takes high scores for good, but '{cell.selector}' gives distances."
+            )
+
+    def _described(self, name: str) -> SelectorConfig:
+        return self._config.selectors.get(name) or SelectorConfig(type=name)
 
     def generation(self, cell: Cell, test: Pairs | None = None, selections: list[Job] | None = None) -> Job:
         """By default on the cell's own test set, with its own selector's examples."""
@@ -93,7 +102,13 @@ class SystemPlanner:
         if system.k:
             arguments |= {"pool": self.pool(cell).job, "selections": selections or self.selections(cell)}
             name += [cell.pool, None if selections else cell.selector, f"k{system.k}"]
-        if cell.method == "prompt" and cell.threshold is not None:
+        if system.threshold is not None:
+            self.require_similarity(cell, "`threshold`")
+        if cell.method == "prompt" and system.threshold is not None:
+            if cell.fallback is None:
+                raise ShotpickError(
+                    "`threshold` needs a `fallback`: the NMT model that replaces weak matches."
+                )
             plain = cell.model_copy(update={"method": "nmt", "model": cell.fallback, "max_new_tokens": None})
             arguments["fallback"] = self.generation(plain)
         if cell.method == "knn":
@@ -144,15 +159,20 @@ class SystemPlanner:
         template = self.template(cell)
         if cell.k and not template.example:
             raise ShotpickError(f"The template '{cell.template}' takes no examples. Set `k: 0`.")
+        threshold = cell.threshold if cell.k else None
         order = cell.order if cell.k > 1 else system.order
-        return replace(
-            system, template=template, order=order, distinct=cell.distinct, threshold=cell.threshold
-        )
+        return replace(system, template=template, order=order, distinct=cell.distinct, threshold=threshold)
 
     def selection(self, cell: Cell, name: str, described: SelectorConfig, depth: int) -> Job:
         selector = make_selector(described.type, described.options)
+        if is_dataclass(selector) and described.options and ":" not in described.type:
+            validated(type(selector), described.options, f"selectors.{name}")
         pool, test = self.pool(cell), self.test(cell)
         options = dict(described.options)
+        if "seed" in options:
+            raise ShotpickError(
+                f"The selector '{name}' has the option `seed`. Make that a setting of the cell."
+            )
         if hasattr(selector, "seed"):
             options["seed"] = cell.seed
             name += f".seed{cell.seed}"

@@ -15,6 +15,9 @@ from shotpick.generate.knn import Datastore
 from shotpick.generate.search import Output, Task, search
 from shotpick.generate.weights import load_network
 
+DECODING_VERSION = 1
+"""Raise it with any change that alters what a model writes, so that stored answers are not reused."""
+
 
 class LocalBackend:
     def __init__(
@@ -29,6 +32,7 @@ class LocalBackend:
         self.chat = self._tokenizer.chat
         self.signature: Mapping[str, Any] = {
             "backend": "transformers",
+            "decoding": DECODING_VERSION,
             "model": self._checkpoint.name,
             "revision": self._checkpoint.identity,
             "precision": self._precision,

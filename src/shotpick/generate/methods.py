@@ -1,6 +1,5 @@
 """Mu et al.'s other ways to translate: copying, NMT with and without a memory, and NMT output as example."""
 
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -11,6 +10,7 @@ from shotpick.prompts.answer import shaped_like
 from shotpick.select.examples import Example
 
 Joining = Literal["period", "comma"]
+FINAL_MARKS = ".,!?:;…。、！？：；"
 MACHINE_MADE = -1
 """The id of an example that is not from the pool."""
 
@@ -64,7 +64,7 @@ def translate_with_nmt(
 def _closed(text: str, joining: Joining) -> str:
     """Ending in a mark, so that the model sees where the match stops."""
     text = text.strip()
-    is_closed = unicodedata.category(text[-1]) == "Po"
+    is_closed = text[-1] in FINAL_MARKS
     if joining == "comma":
         return text[: len(text) - is_closed] + ","
     return text if is_closed else text + "."

@@ -15,10 +15,11 @@ from shotpick.memory.folder import INDEXES, PAIRS, PART_INDEX, Memory
 from shotpick.select.build import build_index
 from shotpick.select.examples import Example, cut_examples, ensemble_members
 from shotpick.select.fuzzy import Fuzzy
+from shotpick.select.kinds import TREE_INDEX
 from shotpick.select.rank import rank
 from shotpick.select.ranking import Ranking
 from shotpick.select.registry import make_selector
-from shotpick.select.selector import TREE_INDEX, Search, Selector
+from shotpick.select.selector import Search, Selector
 from shotpick.select.sentences import fingerprints
 from shotpick.select.word_index import WordIndex
 from shotpick.syntax.trees import Trees

@@ -76,6 +76,8 @@ def _without_quotes(answer: str, source: str, quote: str) -> str:
 
     if shape(answer) == shape(source) and not answer[1:].startswith(OPENING_QUOTES):
         return answer
+    if len(answer) > 1 and answer.startswith(quote) and answer.endswith(quote):
+        return answer[1:-1]
     if (answer.count(quote) - source.count(quote)) % 2:
-        return answer[1:] if answer.startswith(quote) else answer.removesuffix(quote)
-    return answer[1:-1] if answer.startswith(quote) and answer.endswith(quote) else answer
+        return answer.removeprefix(quote).removesuffix(quote)
+    return answer

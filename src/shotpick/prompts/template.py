@@ -12,7 +12,8 @@ from shotpick.corpus.languages import language_name
 from shotpick.errors import ShotpickError
 from shotpick.validation import read_yaml, validated
 
-BUILT_IN = Path(__file__).with_name("templates.yaml")
+# Not `with_name`, which would put it into the code digest: a job's arguments hold its own template.
+BUILT_IN = Path(__file__).parent / "templates.yaml"
 
 
 @dataclass(frozen=True)

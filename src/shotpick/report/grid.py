@@ -8,6 +8,7 @@ import numpy as np
 
 from shotpick.errors import ShotpickError
 from shotpick.provenance import facts_of
+from shotpick.report.markup import NUMBER
 from shotpick.report.measures import MEASURES, Part
 from shotpick.score.significance import Estimate
 
@@ -85,7 +86,7 @@ def measure(entry: Entry) -> Value:
 def average(values: Sequence[Value]) -> Value:
     """Of a row, with each column counting once."""
     entries = [value.entry for value in values]
-    if all(entry.show == "quoted" for entry in entries):
+    if all(entry.show == "quoted" and NUMBER.fullmatch(entry.parts[0].text) for entry in entries):
         mean = np.mean([float(entry.parts[0].text) for entry in entries])
         return measure(Entry("quoted", (Part(text=f"{mean:.2f}"),)))
     if any(value.number is None or value.entry.show != entries[0].show for value in values):

@@ -13,7 +13,7 @@ from shotpick.corpus.pairs import PairTable
 from shotpick.errors import ShotpickError
 from shotpick.files import read_json, read_json_lines
 from shotpick.generate.methods import MACHINE_MADE
-from shotpick.provenance import facts_of
+from shotpick.provenance import facts_of, seconds_waited
 from shotpick.score.aggregate import corpus_scorer
 from shotpick.score.significance import Estimate
 
@@ -43,16 +43,22 @@ class Part:
     benchmarks: tuple[Path, ...] = ()
     text: str = ""
 
+    @property
+    def excluded(self) -> Path | None:
+        """The file that lists the sentences to leave out of a score."""
+        return self.overlap if self.exclude_overlap else None
+
 
 class Measure(NamedTuple):
     needs: tuple[str, ...]
     of: Callable[[Part], Any]
-    format: str = ".2f"
+    format: str = ""
+    """Empty for text."""
     unit: str = ""
 
 
 def score(part: Part) -> Estimate:
-    return _estimate(part.scored, part.metric, part.target, part.overlap if part.exclude_overlap else None)
+    return _estimate(part.scored, part.metric, part.target, part.excluded)
 
 
 @cache
@@ -77,7 +83,7 @@ def match_share(part: Part) -> float:
 
 
 def minutes(part: Part) -> float:
-    seconds = 0.0
+    seconds = -sum(map(seconds_waited, part.timed))
     for benchmark in part.benchmarks:
         with benchmark.open() as file:
             seconds += float(next(csv.DictReader(file, delimiter="\t"))["s"])
@@ -102,7 +108,7 @@ def _test_pair(part: Part) -> tuple[str, ...]:
 
 SCORED = ("scored", "generated", "overlap")
 MEASURES = {
-    "score": Measure(SCORED, score),
+    "score": Measure(SCORED, score, ".2f"),
     "gain": Measure(SCORED, score, "+.2f"),
     "memory_share": Measure(("generated",), memory_share, ".1f", "% from the memory"),
     "match_share": Measure(("selected",), match_share, ".1f", "% of inputs"),

@@ -56,7 +56,9 @@ def _best_places(grid: Grid, values: list[list[Value]]) -> set[tuple[int, int]]:
     for i, row in enumerate(values):
         for j, value in enumerate(row):
             if value.entry.show == "score" and value.number is not None:
-                task = frozenset((part.generated.parent, part.metric) for part in value.entry.parts)
+                task = frozenset(
+                    (part.generated.parent, part.metric, part.excluded) for part in value.entry.parts
+                )
                 rivals.setdefault((task, j == len(grid.columns)), {})[i, j] = value.number
     return {
         place
@@ -72,7 +74,7 @@ def _details(value: Value) -> list[str]:
         counts: Counter[str] = Counter()
         parts = {part.scored: part for part in value.entry.parts}.values()
         for part in parts:
-            counts.update(_counts(part.generated, part.target))
+            counts.update(_counts(part.generated, part.target, part.excluded))
             counts["in_pool"] += len(read_json(part.overlap)) if part.overlap else 0
         details |= {key: str(count) for key, count in counts.items()}
         details |= {"low": f"{value.interval[0]:.2f}", "high": f"{value.interval[1]:.2f}"}
@@ -83,6 +85,9 @@ def _details(value: Value) -> list[str]:
 
 
 @cache
-def _counts(generated: Path, target: str) -> dict[str, int]:
-    records = read_json_lines(generated)
+def _counts(generated: Path, target: str, excluded: Path | None) -> dict[str, int]:
+    left_out = set(read_json(excluded) if excluded else ())
+    records = [
+        record for position, record in enumerate(read_json_lines(generated)) if position not in left_out
+    ]
     return {"segments": len(records), **count_faults(records, target)}

@@ -9,6 +9,7 @@ import os
 import sys
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 BATCH_SIZE = 32
 
@@ -17,19 +18,19 @@ def load(folder: Path, encoder: str) -> Any:
     import torch
     import yaml
     from comet.models import str2model
+    from pytorch_lightning.callbacks import EarlyStopping, ModelCheckpoint
 
+    # Old checkpoints name these classes. No other code in a checkpoint is ever run.
+    torch.serialization.add_safe_globals([EarlyStopping, ModelCheckpoint])
+    checkpoint = folder / "checkpoints" / "model.ckpt"
     settings = yaml.safe_load((folder / "hparams.yaml").read_bytes())
-    model = str2model[settings["class_identifier"]].load_from_checkpoint(
-        folder / "checkpoints" / "model.ckpt",
-        map_location="cpu",
-        pretrained_model=encoder,
-        load_pretrained_weights=False,
-        strict=False,
-    )
+    overrides = {"pretrained_model": encoder, "load_pretrained_weights": False}
+    if settings.get("layer_transformation") == "sparsemax_patch":  # As COMET's own loader reads it.
+        overrides["layer_transformation"] = "softmax"
+    kind = str2model[settings["class_identifier"]]
+    model = kind.load_from_checkpoint(checkpoint, map_location="cpu", strict=False, **overrides)
     # Published checkpoints hold buffers that are gone, so loading is lenient; but no weight may be missing.
-    stored = torch.load(
-        folder / "checkpoints" / "model.ckpt", map_location="cpu", mmap=True, weights_only=True
-    )
+    stored = torch.load(checkpoint, map_location="cpu", mmap=is_zipfile(checkpoint), weights_only=True)
     if missing := [name for name, _ in model.named_parameters() if name not in stored["state_dict"]]:
         sys.exit(f"The checkpoint lacks the weights {missing[0]}, so its scores would be random.")
     return model

@@ -117,7 +117,7 @@ def offer_section(
     for first in range(0, len(bounds), BLOCK):
         hopefuls = _reaching(bounds[first : first + BLOCK], level)
         while hopefuls:
-            place = first + np.int64(trailing_zeros(hopefuls))
+            place = first + int(np.int64(trailing_zeros(hopefuls)))
             hopefuls &= hopefuls - np.uint64(1)
             if bounds[place] * unit > scores[0]:
                 exact = score(context, start + place, bounds[place] * unit, scores[0])

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 from shotpick.arrays import load_arrays
 from shotpick.corpus.pairs import PairTable
-from shotpick.select.embedding_index import KIND_PREFIX, build_embedding_index
+from shotpick.select.embedding_index import build_embedding_index
+from shotpick.select.kinds import EMBEDDING_PREFIX, TREE_INDEX
 from shotpick.select.polynomial_index import build_polynomial_index
-from shotpick.select.selector import TREE_INDEX
 from shotpick.select.word_index import build_word_index
 from shotpick.syntax.trees import Trees
 
@@ -31,8 +31,8 @@ def build_index(
     pool = PairTable(pairs, source)
     if kind == TREE_INDEX:
         build_polynomial_index(Trees.read(*trees), output, max_terms, threads)
-    elif kind.startswith(KIND_PREFIX):
-        build_embedding_index(pool, encoder or unquote(kind.removeprefix(KIND_PREFIX)), output)
+    elif kind.startswith(EMBEDDING_PREFIX):
+        build_embedding_index(pool, encoder or unquote(kind.removeprefix(EMBEDDING_PREFIX)), output)
     else:
         build_word_index(kind, pool.sources(), len(pool), source, output, threads)
     return load_arrays(output)[1]

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from shotpick.arrays import load_arrays
 from shotpick.errors import ShotpickError
-from shotpick.select.embedding_index import KIND_PREFIX
 from shotpick.select.encoders import embed, encoder_folder, encoder_identity
+from shotpick.select.kinds import EMBEDDING_PREFIX
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
 
@@ -17,7 +17,7 @@ class Embedding(Selector):
 
     @property
     def indexes(self) -> tuple[str, ...]:  # type: ignore[override]
-        return (KIND_PREFIX + quote(self.encoder, safe=""),)
+        return (EMBEDDING_PREFIX + quote(self.encoder, safe=""),)
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
         import faiss

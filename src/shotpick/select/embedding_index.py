@@ -11,7 +11,6 @@ from shotpick.parallel import batched
 from shotpick.progress import progress
 from shotpick.select.encoders import embed, encoder_folder, encoder_identity
 
-KIND_PREFIX = "embedding:"
 TEXTS_AT_ONCE = 8192
 
 

@@ -49,6 +49,9 @@ def make_selector(name: str, options: Mapping[str, Any] | None = None) -> Select
     except (ImportError, AttributeError, ValueError) as error:
         raise ShotpickError(f"Cannot import the selector '{name}' ({error}). Install its package.") from error
     try:
-        return make(*first_option, **options or {})
+        selector = make(*first_option, **options or {})
     except TypeError as error:
         raise ShotpickError(f"The selector '{name}' has other options ({error}). Correct them.") from error
+    if not isinstance(selector, Selector):
+        raise ShotpickError(f"'{name}' is no selector. Derive it from shotpick.select.selector.Selector.")
+    return selector

@@ -8,9 +8,10 @@ from shotpick.corpus.languages import base_language
 from shotpick.corpus.tokenizers import word_tokenizer
 from shotpick.parallel import map_in_threads
 from shotpick.select.bm25 import search_bm25
+from shotpick.select.kinds import TREE_INDEX
 from shotpick.select.polynomial_index import load_pool
 from shotpick.select.ranking import Ranking
-from shotpick.select.selector import TREE_INDEX, Search, Selector
+from shotpick.select.selector import Search, Selector
 from shotpick.syntax.paths import path_vectors
 from shotpick.syntax.trees import Trees
 

@@ -9,8 +9,6 @@ from shotpick.corpus.pairs import PairTable
 from shotpick.select.ranking import Ranking
 from shotpick.syntax.trees import Trees
 
-TREE_INDEX = "polynomial"
-
 
 @dataclass(frozen=True)
 class Search:
@@ -21,7 +19,7 @@ class Search:
     """The folders of the indexes that the selector asked for."""
     inputs: Sequence[str]
     trees: Trees | None = None
-    """The inputs' trees, if the selector asked for TREE_INDEX."""
+    """The inputs' trees, if the selector asked for the index `polynomial`."""
     threads: int = 1
 
 

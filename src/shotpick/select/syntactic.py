@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from shotpick.select.bm25 import search_bm25
+from shotpick.select.kinds import TREE_INDEX
 from shotpick.select.polynomial_paths import search_paths
 from shotpick.select.polynomial_search import search_polynomials
 from shotpick.select.ranking import Ranking
-from shotpick.select.selector import TREE_INDEX, Search, Selector
+from shotpick.select.selector import Search, Selector
 
 
 @dataclass(frozen=True)

@@ -36,20 +36,27 @@ class Trees:
 
     @classmethod
     def pack(cls, trees: Sequence[Tree]) -> "Trees":
-        return cls._from_table(_table(trees))
+        return cls._join([_table(trees)])
 
     @classmethod
     def read(cls, *paths: Path) -> "Trees":
-        return cls._from_table(pa.concat_tables(pq.ParquetFile(path).read() for path in paths))
+        """A row group at a time, since Arrow needs many times the room to decode a whole file."""
+        files = map(pq.ParquetFile, paths)
+        return cls._join(file.read_row_group(group) for file in files for group in range(file.num_row_groups))
 
     @classmethod
-    def _from_table(cls, table: pa.Table) -> "Trees":
-        heads, labels = (table.unify_dictionaries()[name].combine_chunks() for name in SCHEMA.names)
+    def _join(cls, tables: Iterable[pa.Table]) -> "Trees":
+        numbers: dict[str, int] = {}
+        sizes, heads, labels = [np.zeros(1, np.int64)], [np.zeros(0, np.int16)], [np.zeros(0, np.int16)]
+        for table in tables:
+            own_heads, own_labels = (table[name].combine_chunks() for name in SCHEMA.names)
+            names = own_labels.values.dictionary.to_pylist()
+            renumbered = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int16)
+            sizes.append(np.diff(own_heads.offsets))
+            heads.append(np.array(own_heads.values, np.int16))
+            labels.append(renumbered[np.array(own_labels.values.indices, np.int16)])
         return cls(
-            offsets=np.array(heads.offsets, np.int64),
-            heads=np.array(heads.values, np.int16),
-            labels=np.array(labels.values.indices, np.int16),
-            label_names=labels.values.dictionary.to_pylist(),
+            np.cumsum(np.concatenate(sizes)), np.concatenate(heads), np.concatenate(labels), list(numbers)
         )
 
     def __len__(self) -> int:
