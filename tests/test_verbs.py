@@ -198,9 +198,8 @@ def test_real_treebanks_are_a_corpus_and_an_input(tmp_path):
 def test_a_local_model_gets_template_17_and_gives_one_line_an_input(memory, tmp_path, tiny):
     inputs = sentences("de", 40, 43)
     found = shotpick.translate(memory, inputs, str(tiny(tmp_path / "model")), k=1, max_new_tokens=8)
-    for text, translation in zip(inputs, found, strict=True):
-        (example,) = translation.examples
-        assert translation.prompt.endswith(
-            f"[German]=[{example.source}] [English]=[{example.target}] [German]=[{text}] [English]="
-        )
+    for selection, translation in zip(shotpick.select(memory, inputs, k=1), found, strict=True):
+        (example,) = selection.examples
+        shown = f"[German]=[{example.source}] [English]=[{example.target}] "
+        assert translation.prompt == f"{shown}[German]=[{selection.input}] [English]="
         assert translation.text and "\n" not in translation.text

@@ -92,7 +92,7 @@ def test_from_downloads_to_a_comet_table(tmp_path, comet):
         '"too short": 1',
     ):
         assert fact in lineage
-    assert planned(tmp_path, config) == set()
+    assert planned(tmp_path, config, TABLE) == set()
 
 
 def test_a_gated_download_explains_itself_and_keeps_nothing(tmp_path):

@@ -1,10 +1,14 @@
 import pytest
 from support.samples import write_lines, write_tsv
 from support.shared import shared
+from support.tiny_models import tiny_t5
 from support.workflows import build, read_csv
 
+from shotpick.corpus.pairs import Pair, write_pairs
 from shotpick.experiment.plan import Plan
 from shotpick.files import read_json_lines
+from shotpick.generate.backend import Model
+from shotpick.generate.system import System, run_system
 from shotpick.report.markup import Marked, Sheet, as_latex, as_markdown, write_csv
 
 
@@ -43,6 +47,15 @@ def test_each_column_counts_once_in_an_average_and_a_gain_is_the_difference(tmp_
     assert (gains["random"], float(gains["fuzzy"])) == ("+0.00", pytest.approx(fuzzy - chance, abs=0.011))
     assert [cell["p_value"] for cell in details[:2]] == ["", "0.001"]
     assert float(details[1]["low"]) < fuzzy < float(details[1]["high"])
+
+
+def test_a_model_that_lacks_a_script_gets_a_warning(tmp_path):
+    write_pairs(tmp_path / "test", [Pair("Close the valve.", "请关闭阀门。")], "en", "zh")
+    model = Model(str(tiny_t5(tmp_path / "model")))
+    facts = run_system(
+        System("nmt", max_new_tokens=2), tmp_path / "test", "en", tmp_path, tmp_path / "out", 1, model
+    )
+    assert facts["warning"].endswith("cannot encode 1 of the 1 en-zh test pairs.")
 
 
 def test_given_trees_follow_their_sentences_through_cleaning_and_splitting(tmp_path):

@@ -76,7 +76,7 @@ def run_system(
         knn = (datastore, system.neighbours or Neighbours()) if datastore else None
         backend = open_backend(at_recorded_folder(model, weights), source, pairs.target, threads, knn=knn)
         translations = _ask(backend, system, pairs, texts, examples, threshold, store)
-        facts["model"] = backend.signature
+        facts = {"model": backend.signature} | _unencodable(backend, model, pairs)
 
     records = (
         asdict(translation)
@@ -107,3 +107,14 @@ def _ask(
         for shots in examples
     ]
     return translate_with_nmt(backend, texts, matches, system.joining, system.max_new_tokens, store)
+
+
+def _unencodable(backend: Backend, model: Model, test: PairTable) -> dict[str, Any]:
+    """A model that lacks a language's script still writes something, and gets a score for it."""
+    count = sum(bool(backend.unencodable(f"{pair.source} {pair.target}")) for pair in test)
+    if count <= len(test) / 2:
+        return {"unencodable": count}
+    warning = (
+        f"{model.name} cannot encode {count:,} of the {len(test):,} {test.source}-{test.target} test pairs."
+    )
+    return {"unencodable": count, "warning": warning}
