@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from shotpick.corpus.datafile import DataFile
 from shotpick.corpus.languages import base_language, language_tag
 from shotpick.errors import ShotpickError
-from shotpick.experiment.config import Config, CorpusConfig
+from shotpick.experiment.config import Cell, Config, CorpusConfig
 from shotpick.experiment.jobs import Job, Jobs, Local
 from shotpick.files import digest
 from shotpick.select.kinds import TREE_INDEX
@@ -48,6 +48,13 @@ class Pairs:
     is_pool: bool
 
 
+def direction_of(cell: Cell) -> Direction:
+    if cell.direction is None:
+        raise ShotpickError("A cell names no direction. Add one, such as `direction: de-en`.")
+    source, target = Direction.parse(cell.direction)
+    return Direction(target, source) if cell.reverse else Direction(source, target)
+
+
 def entry(section: Mapping[str, Entry], name: str | None, kind: str) -> Entry:
     if name is None or name not in section:
         problem = f"There is no {kind} '{name}'" if name else f"A cell names no {kind}"
@@ -69,7 +76,16 @@ class CorpusPlanner:
     def title(self, name: str) -> str:
         return self._corpus(name).title or name
 
-    def pairs(self, name: str | None, direction: Direction, is_pool: bool) -> Pairs:
+    def pool(self, cell: Cell) -> Pairs:
+        return self._pairs(cell.pool, direction_of(cell), is_pool=True)
+
+    def test(self, cell: Cell) -> Pairs:
+        name = cell.test or cell.pool
+        if name == cell.pool and not self._corpus(name).holdout:
+            raise ShotpickError(f"'{name}' is both pool and test set. Give it a `holdout`, or name a `test`.")
+        return self._pairs(name, direction_of(cell), is_pool=False)
+
+    def _pairs(self, name: str | None, direction: Direction, is_pool: bool) -> Pairs:
         corpus = self._corpus(name)
         assert name
         job = self.cleaned(name, direction)

@@ -19,9 +19,9 @@ def plan_scorer(systems: "SystemPlanner", jobs: Jobs, ctq: CtqConfig | None, cel
         raise ShotpickError(f"ctq would be trained on its test set, '{ctq.inputs}'. Give it other `inputs`.")
     one_shot = {"test": ctq.inputs, "method": "prompt", "k": 1, "metric": ctq.metric, "threshold": None}
     trial = cell.model_copy(update=one_shot | {"distinct": True})
-    pool, inputs = systems.pool(trial), systems.test(trial)
+    pool, inputs = systems.corpora.pool(trial), systems.corpora.test(trial)
     source = pool.direction.source
-    shortlists = systems.selection(
+    shortlists = systems.selections.ranking(
         trial, f"bm25.top{ctq.candidates}", SelectorConfig(type="bm25"), ctq.candidates
     )
 
@@ -33,11 +33,11 @@ def plan_scorer(systems: "SystemPlanner", jobs: Jobs, ctq: CtqConfig | None, cel
 
     models: dict[str, Any] = {"store": systems.store}
     if ctq.encoder:
-        models["encoder"] = systems.fetch("fetch_encoder", ctq.encoder, None)
+        models["encoder"] = systems.models.fetch("fetch_encoder", ctq.encoder, None)
     if ctq.quality:
-        models |= systems.comet(ctq.quality)
+        models |= systems.models.comet(ctq.quality)
     if ctq.perplexity:
-        models |= systems.runnable(ctq.language_model or cell.model, pool.direction)
+        models |= systems.models.runnable(ctq.language_model or cell.model, pool.direction)
         if models["model"].base_url:
             raise ShotpickError("Perplexity needs a local model. Set `ctq.language_model`.")
     features = jobs.add(

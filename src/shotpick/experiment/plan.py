@@ -7,11 +7,12 @@ from typing import Any
 
 from shotpick.errors import ShotpickError
 from shotpick.experiment.config import Cell, Config, Figure, Grid, Settings, Table
-from shotpick.experiment.corpora import CorpusPlanner, entry
+from shotpick.experiment.corpora import direction_of, entry
 from shotpick.experiment.grids import cells, lines, split_label
 from shotpick.experiment.jobs import Job, Jobs, Local
 from shotpick.experiment.report import plan_report
-from shotpick.experiment.systems import SystemPlanner, direction_of, examples_in
+from shotpick.experiment.selections import examples_in
+from shotpick.experiment.systems import SystemPlanner
 from shotpick.report.measures import MEASURES
 from shotpick.validation import validated
 
@@ -22,8 +23,8 @@ class Plan:
     def __init__(self, raw_config: Mapping[str, Any]) -> None:
         self.config = validated(Config, raw_config, "In the config")
         self.jobs = Jobs(self.config.results, self.config.resources)
-        self._corpora = CorpusPlanner(self.config, self.jobs)
-        self._systems = SystemPlanner(self.config, self.jobs, self._corpora)
+        self._systems = SystemPlanner(self.config, self.jobs)
+        self._corpora = self._systems.corpora
         self.targets: list[Job] = []
         for name, table in self.config.tables.items():
             with _inside(f"tables.{name}"):
@@ -109,7 +110,7 @@ class Plan:
 
     def _sentences(self, cell: Cell) -> tuple[Any, ...]:
         """Equal for cells that are scored on the same sentences."""
-        return self._systems.test(cell), cell.pool if cell.exclude_overlap else None
+        return self._corpora.test(cell), cell.pool if cell.exclude_overlap else None
 
     def _part(self, cell: Cell) -> dict[str, Any]:
         """What a measure needs of one cell; see `report.measures.Part`."""
@@ -133,17 +134,17 @@ class Plan:
         if "generated" in needs:
             part["generated"] = systems.generation(cell)
         if cell.show == "match_share":
-            systems.require_similarity(cell, "`match_share`")
+            systems.selections.require_similarity(cell, "`match_share`")
         if "selected" in needs:
-            part["selected"] = systems.selections(cell)[0]
+            part["selected"] = systems.selections.members(cell)[0]
         if "cleaned" in needs:
             part["cleaned"] = self._corpora.cleaned(cell.pool or "", direction)
         if "pool" in needs:
-            part["pool"] = systems.pool(cell).job
+            part["pool"] = self._corpora.pool(cell).job
         if "test" in needs:
-            part["test"] = systems.test(cell).job
+            part["test"] = self._corpora.test(cell).job
         if "overlap" in needs and cell.pool:
-            part["overlap"] = self._corpora.overlap(systems.pool(cell), systems.test(cell))
+            part["overlap"] = self._corpora.overlap(self._corpora.pool(cell), self._corpora.test(cell))
         if "timed" in needs:
             timed = self._timed(cell)
             part |= {
@@ -160,20 +161,20 @@ class Plan:
         if set(needs) - {"cleaned", "pool"}:
             about["Test set"] = self._corpora.title(cell.test) if cell.test else "held out of the pool"
         if "generated" in needs and cell.method != "copy":
-            about["Model"] = self._systems.model(cell.model, direction_of(cell)).name
+            about["Model"] = self._systems.models.model(cell.model, direction_of(cell)).name
             if cell.method == "prompt":
                 about |= {"Template": cell.template, "k": str(examples_in(cell))}
         if "scored" in needs:
-            about["Metric"] = self._systems.metric_title(cell)
+            about["Metric"] = self._systems.models.metric_title(cell.metric)
         return about
 
     def _timed(self, cell: Cell) -> list[Job]:
         """The jobs whose run times make up a stage of this cell."""
-        pool = self._systems.pool(cell)
+        pool = self._corpora.pool(cell)
         stages = {
             "clean": lambda: _with_needs([self._corpora.cleaned(pool.corpus, pool.direction)], "judge_shard"),
             "parse": lambda: self._corpora.trees(pool),
-            "select": lambda: _with_needs(self._systems.selections(cell), "index", "select_shard"),
+            "select": lambda: _with_needs(self._systems.selections.members(cell), "index", "select_shard"),
             "generate": lambda: [self._systems.generation(cell)],
         }
         return entry(stages, cell.stage, "stage")()

@@ -4,6 +4,7 @@ The pool is searched a section at a time for many inputs at once, so it is read 
 """
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,23 +48,18 @@ def search_in_tasks(
 
     def run(first: int) -> Sequence[Hits]:
         offsets = queries.offsets[first : first + size + 1]
-        own = Sentences(queries.terms, offsets, queries.fingerprints[first : first + size])
-        highest = max(map(highest_sum, each_sentence(own)))
+        terms = queries.terms[offsets[0] : offsets[-1]]
+        own = Sentences(terms, offsets - offsets[0], queries.fingerprints[first : first + size])
         # Only very long inputs need more than 16 bits.
-        sums = np.zeros(SECTION, np.uint16 if highest < np.iinfo(np.uint16).max else np.uint32)
-        shape = (len(offsets) - 1, depth)
-        task = Task(
-            own, np.zeros(offsets[-1], np.int64), np.zeros(shape, np.int64), np.full(shape, -np.inf), sums
-        )
-        search(task)
-        order = np.lexsort((task.ids, -task.scores))
-        return list(
-            zip(*(np.take_along_axis(heaps, order, 1) for heaps in (task.ids, task.scores)), strict=True)
-        )
+        fits = max(map(highest_sum, each_sentence(own))) < np.iinfo(np.uint16).max
+        sums = np.zeros(SECTION, np.uint16 if fits else np.uint32)
+        ids = np.zeros((len(offsets) - 1, depth), np.int64)
+        scores = np.full(ids.shape, -np.inf)
+        search(Task(own, np.zeros(len(terms), np.int64), ids, scores, sums))
+        order = np.lexsort((ids, -scores))
+        return list(zip(np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1), strict=True))
 
-    return [
-        hits for found in map_in_threads(run, range(0, count, size), threads, "Searching") for hits in found
-    ]
+    return list(chain.from_iterable(map_in_threads(run, range(0, count, size), threads, "Searching")))
 
 
 @lean_kernel
