@@ -1,6 +1,8 @@
 """A memory's folder when disks fill up, files are damaged, and commands collide."""
 
+import gzip
 import json
+import resource
 import shlex
 import subprocess
 import sys
@@ -90,3 +92,24 @@ def test_a_full_disk_is_a_clear_error_and_leaves_no_memory(tmp_path, size):
     run = subprocess.run(["unshare", "-rm", "sh", "-c", script], capture_output=True, text=True)
     assert run.stdout == "1\n"
     assert run.stderr.startswith("Error: ") and "No space left" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "message"),
+    [
+        ("line.txt.gz", b"a", "is over 1,048,576 bytes long"),
+        ("tree.conllu.gz", b"1\tw\t_\t_\t_\t_\t0\troot\t_\t_\n", "over 20,000 lines"),
+        ("bomb.txt.gz", b"a" * 999 + b"\n", "expands to over 200 times"),
+    ],
+    ids=["line", "tree", "expansion"],
+)
+def test_three_gigabytes_past_a_limit_are_refused_within_one_of_memory(tmp_path, name, unit, message):
+    (tmp_path / name).write_bytes(gzip.compress(unit * (10_000_000 // len(unit))) * 300)
+    run = subprocess.run(
+        [*SHOTPICK, "score", tmp_path / name, "--ref", tmp_path / name, "--tgt", "en"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30)),
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 1
+    assert message in run.stderr

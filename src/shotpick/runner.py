@@ -26,6 +26,7 @@ def run(function: Callable[..., Any]) -> None:
     gc.set_threshold(100_000)  # Our many small lists hold no cycles, and looking for some is slow.
     atexit.register(gc.freeze)
     code, threads, log, *gpus = sys.argv[1:]
+    os.environ["RAYON_NUM_THREADS"] = threads  # For tokenizers. Snakemake limits the other libraries.
     order = json.load(sys.stdin.buffer) | {"code": code}
     with os.fdopen(os.dup(2), "w") as terminal, Path(log).open("w") as log_file:
         for stream in (sys.stdout, sys.stderr):

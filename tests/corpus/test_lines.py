@@ -47,7 +47,7 @@ def test_ways_of_saving_give_the_same_pairs(file, name, content):
 
 
 def test_quotation_marks_are_text(file):
-    rows = file("w.tsv", '1.1\t"Stop\tHalt\n1.2\tGo\tLos\n1.3\tWait"\tWarte\n1.03\tLow\tTief\n')
+    rows = file("w.tsv", '1.1\t"Stop\tHalt\n1.2\tGo\tLos\n1.3\tWait"\tWarte\n1.03\tLow\tTief\n\n')
     expected = [('"Stop', "Halt"), ("Go", "Los"), ('Wait"', "Warte")]
     assert pairs(rows, format="wikimatrix", languages=("en", "es")) == expected
     assert pairs(rows, format="wikimatrix", languages=("es", "en")) == [pair[::-1] for pair in expected]

@@ -1,11 +1,12 @@
 """CoNLL-U: sentences that come with their trees."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from shotpick.corpus.datafile import DataFile
 
+MAX_LINES = 20_000
 COLUMNS = 10
 ID, FORM, HEAD, DEPREL, MISC = 0, 1, 6, 7, 9
 
@@ -19,7 +20,14 @@ class Sentence(NamedTuple):
 
 def read_sentences(file: DataFile) -> Iterator[Sentence]:
     for is_filled, block in groupby(enumerate(file.lines(), 1), lambda numbered: bool(numbered[1].strip())):
-        if is_filled and (sentence := _sentence(file, list(block))).words:
+        if not is_filled:
+            continue
+        lines = list(islice(block, MAX_LINES + 1))
+        if len(lines) > MAX_LINES:
+            raise file.error(
+                lines[0][0], f"starts a sentence of over {MAX_LINES:,} lines. Split it with blank lines."
+            )
+        if (sentence := _sentence(file, lines)).words:
             yield sentence
 
 

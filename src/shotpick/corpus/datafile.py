@@ -51,14 +51,19 @@ class DataFile:
             return
         with ExitStack() as stack:
             try:
-                stream: IO[bytes] = stack.enter_context(self.path.open("rb"))
+                raw = stack.enter_context(self.path.open("rb"))
+                stream: IO[bytes] = raw
                 if self.member:
                     stream = stack.enter_context(self._open_member(stream, self.member))
                 if decompress := DECOMPRESSORS.get(self._name.suffix):
                     stream = stack.enter_context(decompress(stream))
             except DAMAGE as error:
                 raise _unreadable(self, error) from error
-            yield io.BufferedReader(_Guarded(stream, self), 1 << 18) if self.member or decompress else stream
+            yield (
+                io.BufferedReader(_Guarded(stream, raw, self), 1 << 18)
+                if self.member or decompress
+                else stream
+            )
 
     def lines(self) -> Iterator[str]:
         """Only LF ends a line: other breaks, as inside a sentence, would misalign a corpus."""
@@ -108,10 +113,11 @@ class DataFile:
 class _Guarded(io.RawIOBase):
     """Decompressed bytes, with a clear error for damage and for endless expansion."""
 
-    def __init__(self, stream: IO[bytes], file: DataFile) -> None:
+    def __init__(self, stream: IO[bytes], compressed: IO[bytes], file: DataFile) -> None:
         self._stream = stream
         self._file = file
-        self._allowance = max(EXPANSION_ALWAYS_ALLOWED, MAX_EXPANSION * file.path.stat().st_size)
+        self._compressed = compressed
+        self._expanded = 0
 
     def readable(self) -> bool:
         return True
@@ -121,8 +127,8 @@ class _Guarded(io.RawIOBase):
             block = self._stream.read(len(buffer))
         except DAMAGE as error:
             raise _unreadable(self._file, error) from error
-        self._allowance -= len(block)
-        if self._allowance < 0:
+        self._expanded += len(block)
+        if self._expanded > max(EXPANSION_ALWAYS_ALLOWED, MAX_EXPANSION * self._compressed.tell()):
             raise ShotpickError(
                 f"{self._file} expands to over {MAX_EXPANSION} times its size, which real text does not. "
                 "If you trust it, unpack it first."

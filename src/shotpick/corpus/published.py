@@ -17,6 +17,8 @@ SGML_SEGMENT = re.compile(r"<seg\b[^>]*>(.*)</seg>")
 def read_wikimatrix(file: DataFile, source: str, target: str, skipped: Counter[str]) -> Iterator[Pair]:
     """Rows of margin score and two texts, the languages in alphabetical order."""
     for number, line in enumerate(file.lines(), 1):
+        if not line.strip():
+            continue
         try:
             margin, first, second = line.split("\t")
             is_reliable = float(margin) >= WIKIMATRIX_MIN_MARGIN

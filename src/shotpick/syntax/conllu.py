@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shotpick.corpus.conllu import DEPREL, HEAD, ID, Sentence, read_sentences
 from shotpick.corpus.datafile import DataFile
-from shotpick.syntax.trees import MAX_TOKENS, Tree
+from shotpick.syntax.trees import Tree
 
 GIVEN = "given in CoNLL-U"
 
@@ -18,8 +18,6 @@ def read_given_trees(file: DataFile) -> Iterator[Tree]:
 
 def _problem(sentence: Sentence) -> str | None:
     size = len(sentence.words)
-    if size > MAX_TOKENS:
-        return f"of over {MAX_TOKENS:,} tokens. Split it"
     if [int(word[ID]) for word in sentence.words] != list(range(1, size + 1)):
         return "whose ids do not count up from 1. Put a blank line after each sentence"
     if not all(word[HEAD].isdecimal() and int(word[HEAD]) <= size for word in sentence.words):

@@ -1,5 +1,6 @@
 """Parsing with spaCy."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -57,6 +58,7 @@ def _load(model: Path) -> Any:
     from thinc.api import NumpyOps
 
     pipeline = spacy.load(model, exclude=UNUSED_COMPONENTS)
+    pipeline.max_length = sys.maxsize  # Our own limit, on tokens, has the clearer message.
     numpy_products = NumpyOps(use_blis=False)  # Much faster than Thinc's own, for the same trees.
     for _, component in pipeline.pipeline:
         for layer in component.model.walk() if hasattr(component, "model") else ():
