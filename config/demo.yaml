@@ -39,7 +39,7 @@ tables:
       Direction: {Into EN: {}}
       Selection:
         No examples: {k: 0}
-        Copy the best match: {method: copy, selector: fuzzy}
+        Copy the best match: {method: copy, selector: fms}
         Random: {selector: random, seed: [1, 2, 3]}
         BM25: {selector: bm25}
         R-BM25: {selector: r-bm25}
