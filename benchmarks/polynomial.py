@@ -11,16 +11,16 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import islice, pairwise
+from itertools import pairwise
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
+from timing import column
 
 from shotpick.arrays import load_arrays
-from shotpick.corpus.datafile import DataFile
 from shotpick.parallel import available_cores
 from shotpick.select.polynomial_index import build_polynomial_index, load_pool, signatures_of
 from shotpick.select.polynomial_search import search_polynomials
@@ -60,13 +60,9 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def texts(path: Path, column: int = 0, limit: int | None = None) -> list[str]:
-    return [line.split("\t")[column] for line in islice(DataFile(path).lines(), limit)]
-
-
-def parse_once(path: Path, column: int, limit: int | None, language: str, output: Path) -> None:
+def parse_once(path: Path, number: int, limit: int | None, language: str, output: Path) -> None:
     if not output.exists():
-        model, sentences = cached_parser(language), texts(path, column, limit)
+        model, sentences = cached_parser(language), column(path, number, limit)
         write_trees(output, parse(sentences, len(sentences), model, available_cores()), parser_name(model))
 
 
@@ -93,7 +89,7 @@ def time_spacy(arguments: argparse.Namespace) -> float:
     """CPU seconds for the whole pool, from a sample spread over it."""
     import spacy
 
-    sentences = texts(arguments.pool, arguments.column, arguments.pool_size)
+    sentences = column(arguments.pool, arguments.column, arguments.pool_size)
     sample = sentences[:: max(len(sentences) // YARDSTICK_SAMPLE, 1)]
     pipeline = spacy.load(cached_parser(arguments.language))
     return timed(lambda: sum(1 for _ in pipeline.pipe(sample))).cpu * len(sentences) / len(sample)

@@ -3,19 +3,10 @@ import random
 import pytest
 from sacremoses import MosesTokenizer
 from support import oracles
-from support.pools import hits, random_sentences, rankings
+from support.pools import POOL, QUERY, hits, random_sentences, rankings
 from support.shared import shared_lines, shared_pairs
 
 from shotpick.select.bounds import SECTION
-
-POOL = [
-    "the cat sat on the mat",
-    "the cat sat on the rug",
-    "a dog barked at night",
-    "the dog slept",
-    "birds sing",
-]
-QUERY = "the cat sat while a dog barked"
 
 
 def split(texts):

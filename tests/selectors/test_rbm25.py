@@ -2,19 +2,10 @@ import random
 
 import pytest
 from support import oracles
-from support.pools import random_sentences, rankings
+from support.pools import POOL, QUERY, random_sentences, rankings
 from support.shared import shared_lines, shared_pairs
 
 from shotpick.corpus.tokenizers import word_tokenizer
-
-POOL = [
-    "the cat sat on the mat",
-    "the cat sat on the rug",
-    "a dog barked at night",
-    "the dog slept",
-    "birds sing",
-]
-QUERY = "the cat sat while a dog barked"
 
 
 def test_the_oracle_gives_the_reference_implementations_picks():

@@ -9,6 +9,15 @@ from shotpick.select.rank import rank
 from shotpick.select.registry import make_selector
 from shotpick.select.selector import Search
 
+POOL = [
+    "the cat sat on the mat",
+    "the cat sat on the rug",
+    "a dog barked at night",
+    "the dog slept",
+    "birds sing",
+]
+QUERY = "the cat sat while a dog barked"
+
 
 def rankings(name, pool, inputs, depth, language="en", threads=1, **options):
     selector = make_selector(name, options)

@@ -10,7 +10,7 @@ from shotpick.select.bm25 import search_bm25
 from shotpick.select.edit_distance import edit_distance, make_pattern
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
-from shotpick.select.sentences import Sentences, each_sentence, fingerprints, sentence
+from shotpick.select.sentences import Sentences, each_sentence, sentence
 from shotpick.select.tally import Slots, assign_slots, free_slots
 from shotpick.select.word_index import WordIndex
 
@@ -25,12 +25,13 @@ class FMS(Selector):
         index = WordIndex(search.indexes["words"])
         slots = Slots(index.term_count)
         longest = int(index.lengths.max())
-        queries, texts = each_sentence(index.queries(search.inputs)), fingerprints(search.inputs)
+        inputs = index.queries(search.inputs)
+        queries = each_sentence(inputs)
         shortlists = search_bm25(search, "lucene-words", max(self.candidates, depth))
 
         def rerank(position: int) -> Ranking:
             if len(queries[position]) == 0:  # Without words, only the very same text matches.
-                same = np.flatnonzero(index.sentences.fingerprints == texts[position])
+                same = np.flatnonzero(index.sentences.fingerprints == inputs.fingerprints[position])
                 return Ranking.of((id_, 1) for id_ in same[:depth])
             ids, first_scores = shortlists[position]
             ids = ids[first_scores > 0]
