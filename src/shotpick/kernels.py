@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from shotpick.files import cache_folder, digest
 
@@ -31,15 +33,25 @@ def inlined(function: Function) -> Function:
     return _compile(function, inline="always")
 
 
+class _MachineCode(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba's own version first imports the whole compiler and SciPy: a third of a short command."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def _compile(function: Function, **options: Any) -> Function:
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(
         cache_folder() / "kernels" / _digest_with_callees(Path(inspect.getfile(function)))
     )
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+        compiled._cache = _MachineCode(function)
     finally:
         numba.config.CACHE_DIR = users_folder
+    return compiled
 
 
 @cache
