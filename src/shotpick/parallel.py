@@ -7,6 +7,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
+from shotpick.garbage import collect_rarely
 from shotpick.progress import progress
 
 Item = TypeVar("Item")
@@ -49,7 +50,7 @@ def map_in_processes(
     from joblib.externals.loky import ProcessPoolExecutor
 
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    with ProcessPoolExecutor(processes, env=one_thread) as executor:
+    with ProcessPoolExecutor(processes, initializer=collect_rarely, env=one_thread) as executor:
         yield from _map_ahead(executor, work, chain(first, remaining), 2 * processes)
 
 

@@ -1,7 +1,5 @@
 """How a workflow script calls its library function."""
 
-import atexit
-import gc
 import inspect
 import json
 import os
@@ -15,6 +13,7 @@ from pydantic import validate_call
 
 from shotpick.errors import ShotpickError
 from shotpick.files import remove_scratch
+from shotpick.garbage import collect_rarely
 from shotpick.gpus import own_gpus
 from shotpick.provenance import write_record
 
@@ -23,8 +22,7 @@ ERROR_MARK = "\nError: "
 
 def run(function: Callable[..., Any]) -> None:
     """Arguments: code digest, threads, log and GPUs. The job's order comes as JSON on standard input."""
-    gc.set_threshold(100_000)  # Our many small lists hold no cycles, and looking for some is slow.
-    atexit.register(gc.freeze)
+    collect_rarely()
     code, threads, log, *gpus = sys.argv[1:]
     os.environ["RAYON_NUM_THREADS"] = threads  # For tokenizers. Snakemake limits the other libraries.
     order = json.load(sys.stdin.buffer) | {"code": code}

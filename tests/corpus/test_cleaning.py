@@ -4,7 +4,7 @@ from shotpick import ShotpickError
 from shotpick.corpus import clean
 from shotpick.corpus.clean import Corpus, Part, clean_corpus, judge_shard
 from shotpick.corpus.datafile import DataFile
-from shotpick.corpus.filters import Cleaning, judge
+from shotpick.corpus.filters import Cleaning, judge, sides_of
 from shotpick.corpus.pairs import Pair, PairTable
 from shotpick.corpus.split import find_overlap, split_corpus
 from shotpick.files import read_json
@@ -68,7 +68,7 @@ def test_an_empty_pool_is_an_error_and_leaves_no_file(tmp_path):
 
 def test_tokenized_corpora_become_plain_text():
     pair = Pair("It &apos;s &quot; on &quot; ( now ) .", "Es ist  an , jetzt .")
-    assert judge(Cleaning(detokenize=True), "en", "de", [pair]) == [
+    assert judge(Cleaning(detokenize=True), "en", "de", sides_of([pair])).verdicts([pair]) == [
         Pair('It\'s "on" (now).', "Es ist an, jetzt.")
     ]
 

@@ -1,7 +1,5 @@
 """The `shotpick` command. Its verbs import the library only when they run, so `--help` is instant."""
 
-import atexit
-import gc
 import os
 import sys
 
@@ -10,6 +8,7 @@ import typer
 from shotpick.cli import init, memories, scoring, translating
 from shotpick.cli.terminal import visible
 from shotpick.errors import ShotpickError
+from shotpick.garbage import collect_rarely
 
 app = typer.Typer(
     help="Pick the examples for a translation prompt from your memory, translate, and score.",
@@ -33,9 +32,7 @@ app.command()(init.init)
 
 
 def main() -> None:
-    # Numba's imports leave so many objects that looking for cycles would take a third of a short command.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    collect_rarely()
     # Output is data, so its encoding must not depend on the locale.
     sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")

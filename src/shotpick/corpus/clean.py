@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from typing import Any
 
 from shotpick.corpus.datafile import DataFile
 from shotpick.corpus.download import verify
-from shotpick.corpus.filters import Cleaning, judge
+from shotpick.corpus.filters import Cleaning, Sides, judge, sides_of
 from shotpick.corpus.pairs import Pair, write_pairs
 from shotpick.corpus.read import read_pairs, require_pairs
 from shotpick.files import atomic, json_line
@@ -80,8 +80,16 @@ def _judged(
             verify(file.path, sha256, str(file.path))
     raw = chain.from_iterable(_read(part, corpus.languages, skipped) for part in corpus.parts)
     batches = islice(batched(raw, PAIRS_PER_TASK), shard[0], None, shard[1])
+    waiting: deque[list[Pair]] = deque()
+
+    def hand_out(batch: list[Pair]) -> Sides:
+        waiting.append(batch)
+        return sides_of(batch)
+
     processes = 1 if corpus.cleaning == Cleaning() else threads
-    return map_in_processes(partial(judge, corpus.cleaning, *corpus.languages), batches, processes)
+    work = partial(judge, corpus.cleaning, *corpus.languages)
+    for judgement in map_in_processes(work, map(hand_out, batches), processes):
+        yield judgement.verdicts(waiting.popleft())
 
 
 def _gathered(shards: Sequence[Path], skipped: Counter[str]) -> Iterator[Verdicts]:

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from shotpick.corpus.languages import base_language
 from shotpick.corpus.pairs import Pair
 from shotpick.corpus.tokenizers import word_tokenizer
 from shotpick.errors import ShotpickError
+
+Sides = tuple[list[str], list[str]]
+"""The sources and the targets of some pairs."""
 
 
 @dataclass(frozen=True)
@@ -30,29 +33,48 @@ class Cleaning:
             raise ValueError("max_tokens and max_ratio must be at least 1; leave them out for no limit")
 
 
-def judge(cleaning: Cleaning, source: str, target: str, pairs: Sequence[Pair]) -> list[Pair | str]:
-    """For each pair, its cleaned form or the first reason to drop it."""
+class Judgement(NamedTuple):
+    """Lists of strings pass between processes many times faster than pairs do."""
+
+    faults: list[str]
+    """For each pair, the first reason to drop it, or nothing."""
+    tidied: Sides | None
+    """The cleaned texts, unless the settings leave all as they are."""
+
+    def verdicts(self, pairs: Sequence[Pair]) -> list[Pair | str]:
+        """For each pair, its cleaned form or its fault."""
+        if self.tidied:
+            pairs = [
+                Pair(source, target, *pair[2:])
+                for source, target, pair in zip(*self.tidied, pairs, strict=True)
+            ]
+        return [fault or pair for fault, pair in zip(self.faults, pairs, strict=True)]
+
+
+def sides_of(pairs: Sequence[Pair]) -> Sides:
+    return [pair.source for pair in pairs], [pair.target for pair in pairs]
+
+
+def judge(cleaning: Cleaning, source: str, target: str, sides: Sides) -> Judgement:
+    (sources, targets), tidied = sides, None
     if cleaning.detokenize or cleaning.normalize_punctuation or cleaning.collapse_whitespace:
-        pairs = [
-            pair._replace(
-                source=_tidy(cleaning, pair.source, source), target=_tidy(cleaning, pair.target, target)
-            )
-            for pair in pairs
-        ]
-    verdicts: list[Pair | str] = list(pairs)
+        sources = [_tidy(cleaning, text, source) for text in sources]
+        targets = [_tidy(cleaning, text, target) for text in targets]
+        tidied = sources, targets
+    faults = [""] * len(sources)
     if cleaning.min_tokens or cleaning.max_tokens or cleaning.max_ratio:
-        split_source, split_target = word_tokenizer(source), word_tokenizer(target)
-        verdicts = [
-            _length_fault(cleaning, len(split_source(pair.source)), len(split_target(pair.target))) or pair
-            for pair in pairs
-        ]
+        lengths = (
+            map(len, map(word_tokenizer(source), sources)),
+            map(len, map(word_tokenizer(target), targets)),
+        )
+        faults = list(map(partial(_length_fault, cleaning), *lengths))
     if cleaning.identify_language:
-        _drop_other_languages(verdicts, 0, source)
-        _drop_other_languages(verdicts, 1, target)
-    return verdicts
+        _mark_other_languages(faults, sources, source)
+        _mark_other_languages(faults, targets, target)
+    return Judgement(faults, tidied)
 
 
-def _length_fault(cleaning: Cleaning, source_length: int, target_length: int) -> str | None:
+def _length_fault(cleaning: Cleaning, source_length: int, target_length: int) -> str:
     shorter, longer = sorted((source_length, target_length))
     if shorter < (cleaning.min_tokens or 1):
         return "too short"
@@ -60,19 +82,19 @@ def _length_fault(cleaning: Cleaning, source_length: int, target_length: int) ->
         return "too long"
     if cleaning.max_ratio and longer / shorter > cleaning.max_ratio:
         return "length ratio"
-    return None
+    return ""
 
 
-def _drop_other_languages(verdicts: list[Pair | str], side: int, language: str) -> None:
+def _mark_other_languages(faults: list[str], texts: list[str], language: str) -> None:
     from shotpick.corpus.identify import identifiable_languages, identify_languages
 
     expected = base_language(language)
     if expected not in identifiable_languages():
         raise ShotpickError(f"langid does not know '{language}'. Set `identify_language: false`.")
-    texts = {position: pair[side] for position, pair in enumerate(verdicts) if isinstance(pair, Pair)}
-    for position, found in zip(texts, identify_languages(list(texts.values())), strict=True):
+    positions = [position for position, fault in enumerate(faults) if not fault]
+    for position, found in zip(positions, identify_languages([texts[i] for i in positions]), strict=True):
         if found != expected:
-            verdicts[position] = "other language"
+            faults[position] = "other language"
 
 
 def _tidy(cleaning: Cleaning, text: str, language: str) -> str:

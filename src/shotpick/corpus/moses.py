@@ -21,6 +21,7 @@ class Moses:
         self._sacremoses.islower = frozenset(self._sacremoses.IsLower).issuperset
         letters = frozenset(self._sacremoses.IsAlpha)
         self._sacremoses.isanyalpha = lambda text: not letters.isdisjoint(text)
+        self._are_letters = letters.intersection(self._sacremoses.IsAlnum).issuperset
         lower_case = dict.fromkeys(self._sacremoses.IsLower, "a")
         self._stand_ins = lower_case | dict.fromkeys("0123456789", "0")
         self._split_word = lru_cache(1 << 18)(self._split_in_setting)
@@ -44,6 +45,10 @@ class Moses:
         return tokens
 
     def _split_in_setting(self, follows_a_word: bool, word: str, following: str) -> list[str]:
+        if self._are_letters(word):
+            return [word]
+        if word[:-1] and word[-1] == "," and self._are_letters(word[:-1]):
+            return [word[:-1], ","]
         preceding = "A" if follows_a_word else ""
         tokens = self._sacremoses.tokenize(f"{preceding} {word} {following}", escape=False)
         return tokens[len(preceding) : len(tokens) - len(following)]

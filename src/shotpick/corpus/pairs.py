@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from shotpick.errors import ShotpickError
 from shotpick.files import atomic
-from shotpick.parallel import batched
+from shotpick.parallel import batched, map_in_threads
 
 # Small, so that fetching a few examples from millions reads little.
 ROWS_PER_GROUP = 2048
@@ -54,11 +54,13 @@ class PairTable:
 
     def __init__(self, paths: Sequence[Path], source: str) -> None:
         files = [_open(path) for path in paths]
-        stored = {key.decode(): value.decode() for key, value in files[0].schema_arrow.metadata.items()}
+        stored = {
+            key.decode(): value.decode() for key, value in files[0].reader().schema_arrow.metadata.items()
+        }
         self._is_reversed = source != stored["source"]
         self.source = source
         self.target = stored["source" if self._is_reversed else "target"]
-        self._groups = [(file, group) for file in files for group in range(file.num_row_groups)]
+        self._groups = [(file, group) for file in files for group in range(file.metadata.num_row_groups)]
         sizes = (file.metadata.row_group(group).num_rows for file, group in self._groups)
         self._starts = [0, *accumulate(sizes)]
 
@@ -73,26 +75,40 @@ class PairTable:
         for group in range(len(self._groups)):
             yield from self._read(group, columns=1)[0].to_pylist()
 
-    def take(self, ids: Iterable[int]) -> dict[int, Pair]:
-        ids_by_group = defaultdict(set)
-        for id_ in ids:
-            ids_by_group[bisect_right(self._starts, id_) - 1].add(id_)
-        found = {}
-        for group, wanted in ids_by_group.items():
-            columns = self._read(group)
-            for id_ in wanted:
-                found[id_] = Pair(*(column[id_ - self._starts[group]].as_py() for column in columns))
-        return found
+    def take(self, ids: Iterable[int], threads: int = 1) -> dict[int, Pair]:
+        ids_by_group = defaultdict(list)
+        for id_ in set(ids):
+            ids_by_group[bisect_right(self._starts, id_) - 1].append(id_)
+
+        def fetch(group: int) -> Iterator[tuple[int, Pair]]:
+            wanted = ids_by_group[group]
+            rows = [id_ - self._starts[group] for id_ in wanted]
+            cells = [[column[row].as_py() for row in rows] for column in self._read(group)]
+            return zip(wanted, map(Pair, *cells), strict=True)
+
+        return dict(
+            chain.from_iterable(map_in_threads(fetch, list(ids_by_group), threads, "Fetching examples"))
+        )
 
     def _read(self, group: int, columns: int | None = None) -> list[Any]:
         fields = Pair(*Pair._fields)
         names = list(fields.reversed() if self._is_reversed else fields)[:columns]
         file, index = self._groups[group]
-        return file.read_row_group(index, names, use_threads=False).select(names).columns
+        return file.reader().read_row_group(index, names, use_threads=False).select(names).columns
 
 
-def _open(path: Path) -> pq.ParquetFile:
+class _File(NamedTuple):
+    handle: pa.NativeFile
+    metadata: pq.FileMetaData
+
+    def reader(self) -> pq.ParquetFile:
+        """Threads may share a handle, but not a reader."""
+        return pq.ParquetFile(self.handle, metadata=self.metadata, pre_buffer=False)
+
+
+def _open(path: Path) -> _File:
     try:
-        return pq.ParquetFile(path)
+        handle = pa.OSFile(str(path))
+        return _File(handle, pq.read_metadata(handle))
     except (OSError, pa.ArrowInvalid) as error:
         raise ShotpickError(f"{path} is missing or damaged ({error}). Index its source again.") from error

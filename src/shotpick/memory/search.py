@@ -46,7 +46,7 @@ def find_examples(
         else:
             indexes = {kind: _whole_index(memory, kind, threads) for kind in member.indexes}
             members.append(rank(member, Search(pairs, indexes, texts, trees, threads), k))
-    return cut_examples(pairs, members, k)
+    return cut_examples(pairs, members, k, threads=threads)
 
 
 def find_identical(memory: Memory, texts: list[str], threads: int) -> dict[str, list[Pair]]:
@@ -56,7 +56,7 @@ def find_identical(memory: Memory, texts: list[str], threads: int) -> dict[str, 
     for folder in map(memory.part_folder, memory.parts):
         stored = WordIndex(_part_index(memory, folder, threads)).sentences.fingerprints
         ids = np.flatnonzero(np.isin(stored, wanted)).tolist()
-        for _, pair in sorted(PairTable([folder / PAIRS], memory.source).take(ids).items()):
+        for _, pair in sorted(PairTable([folder / PAIRS], memory.source).take(ids, threads).items()):
             found[pair.source].append(pair)
     return found
 

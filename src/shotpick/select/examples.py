@@ -33,11 +33,11 @@ def ensemble_members(selector: str) -> list[str]:
 
 
 def cut_examples(
-    pool: PairTable, members: Sequence[Sequence[Ranking]], k: int, distinct: bool = True
+    pool: PairTable, members: Sequence[Sequence[Ranking]], k: int, distinct: bool = True, threads: int = 1
 ) -> list[list[Example]]:
     """For each input, each member's share of k in turn, best first. Earlier members get the odd ones."""
     picks = [_cut(rankings, k, distinct) for rankings in zip(*members, strict=True)]
-    pairs = pool.take(id_ for chosen in picks for id_, *_ in chosen)
+    pairs = pool.take((id_ for chosen in picks for id_, *_ in chosen), threads)
     return [[_example(pairs[pick[0]], *pick) for pick in chosen] for chosen in picks]
 
 
@@ -54,4 +54,4 @@ def _cut(rankings: Sequence[Ranking], k: int, distinct: bool) -> list[tuple[int,
 
 
 def _example(pair: Pair, id_: int, score: float, member: int, fill: bool) -> Example:
-    return Example(id=id_, score=score, member=member, fill=fill, **pair._asdict())
+    return Example(id_, pair.source, pair.target, score, member, fill, *pair[2:])

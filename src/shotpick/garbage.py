@@ -1,0 +1,10 @@
+"""Python's garbage collector, set for processes that are ours alone."""
+
+import atexit
+import gc
+
+
+def collect_rarely() -> None:
+    """Numba's modules and our many small lists hold few cycles, and looking for some is slow."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
