@@ -8,7 +8,7 @@ from shotpick.select.bm25 import search_bm25
 from shotpick.select.fuzzy import Fuzzy
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Selector
-from shotpick.select.sentences import each_sentence, sentence
+from shotpick.select.sentences import sentence
 from shotpick.select.word_index import WordIndex
 
 
@@ -25,9 +25,11 @@ class Covering(Selector):
 
     def rank(self, search, depth):
         index = WordIndex(search.indexes["lucene"])
-        queries = each_sentence(index.queries(search.inputs))
-        found = zip(queries, Fuzzy().rank(search, depth), search_bm25(search, "lucene", 200), strict=True)
-        return [self._cover(index, query, fuzzy, shortlist, depth) for query, fuzzy, (shortlist, _) in found]
+        queries, shortlists = index.queries(search.inputs), search_bm25(search, "lucene", 200).ids
+        return [
+            self._cover(index, sentence(queries, row), fuzzy, shortlists[row], depth)
+            for row, fuzzy in enumerate(Fuzzy().rank(search, depth))
+        ]
 
     def _cover(self, index, query, fuzzy, shortlist, depth):
         ids = np.array(list(dict.fromkeys([*fuzzy.ids, *shortlist])))

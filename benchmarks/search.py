@@ -91,8 +91,8 @@ def compare_fms(bench):
     (_, scores), peer_seconds = bm25s_search(bm25s_index(tokens, k1=1.2), queries, 500)
     print_ratio("`fms`, top 16", "bm25s, top 500 alone", peer_seconds, bench.search("fms", 16)[1], 1.5)
     search = Search(None, {"lucene-words": bench.folder / "lucene-words"}, bench.inputs)
-    for query, theirs, (_, ours) in zip(
-        queries, scores, search_bm25(search, "lucene-words", 500), strict=True
+    for query, theirs, ours in zip(
+        queries, scores, search_bm25(search, "lucene-words", 500).scores, strict=True
     ):
         require(not query or np.allclose(ours, theirs, rtol=1e-4, atol=1e-4), "bm25s's Lucene scores")
 

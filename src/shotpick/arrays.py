@@ -1,10 +1,13 @@
 """The format of every index: a folder of memory-mapped NumPy arrays and an `index.json`."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
+from numpy.lib.format import write_array_header_1_0
 
 from shotpick.errors import ShotpickError
 from shotpick.files import atomic, read_json, write_json
@@ -12,12 +15,55 @@ from shotpick.files import atomic, read_json, write_json
 FORMAT = 1
 
 
-def save_arrays(folder: Path, arrays: Mapping[str, np.ndarray], facts: Mapping[str, Any]) -> None:
+class ArrayWriter:
+    """An index in the making. Its arrays may come in pieces, so they need not fit in memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.shapes: dict[str, tuple[int, ...]] = {}
+        self.facts: dict[str, Any] = {}
+
+    def append(self, **pieces: np.ndarray) -> None:
+        """Start arrays, or lengthen them along their first axis."""
+        for name, piece in pieces.items():
+            length = self.shapes.get(name, (0,))[0] + len(piece)
+            with self._open(name, piece.dtype, (length, *piece.shape[1:])) as file:
+                file.seek(0, os.SEEK_END)
+                file.write(np.ascontiguousarray(piece).data)
+
+    def put_columns(self, name: str, width: int, first: int, columns: np.ndarray) -> None:
+        """Fill a stretch of a matrix's `width` columns."""
+        with self._open(name, columns.dtype, (len(columns), width)) as file:
+            data = file.tell()
+            for number, row in enumerate(columns):
+                file.seek(data + (number * width + first) * row.itemsize)
+                file.write(row.data)
+
+    def read(self, name: str) -> np.ndarray:
+        return _mapped(self._folder, name)
+
+    @contextmanager
+    def _open(self, name: str, dtype: np.dtype, shape: tuple[int, ...]) -> Iterator[IO[bytes]]:
+        """NumPy's header leaves room for the first axis to grow, so rewriting it moves no data."""
+        with (self._folder / f"{name}.npy").open("r+b" if name in self.shapes else "wb") as file:
+            self.shapes[name] = shape
+            write_array_header_1_0(file, {"descr": dtype.str, "fortran_order": False, "shape": shape})
+            yield file
+
+
+@contextmanager
+def new_arrays(folder: Path) -> Iterator[ArrayWriter]:
     with atomic(folder) as scratch:
         scratch.mkdir()
-        for name, array in arrays.items():
-            np.save(scratch / f"{name}.npy", array, allow_pickle=False)
-        write_json(scratch / "index.json", {"format": FORMAT, "arrays": list(arrays), "facts": facts})
+        yield (writer := ArrayWriter(scratch))
+        header = {"format": FORMAT, "arrays": list(writer.shapes), "facts": writer.facts}
+        write_json(scratch / "index.json", header)
+
+
+def save_arrays(folder: Path, arrays: Mapping[str, np.ndarray], facts: Mapping[str, Any]) -> None:
+    with new_arrays(folder) as writer:
+        writer.append(**arrays)
+        writer.facts |= facts
 
 
 def load_arrays(folder: Path) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
@@ -25,14 +71,15 @@ def load_arrays(folder: Path) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     try:
         header = read_json(folder / "index.json")
         require_known_format(folder, header["format"], FORMAT)
-        arrays = {
-            name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in header["arrays"]
-        }
-        return arrays, header["facts"]
+        return {name: _mapped(folder, name) for name in header["arrays"]}, header["facts"]
     except (OSError, ValueError, EOFError, KeyError) as error:
         raise ShotpickError(
             f"The index {folder} is damaged ({error}). Delete that folder, and it will be built again."
         ) from error
+
+
+def _mapped(folder: Path, name: str) -> np.ndarray:
+    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
 
 
 def require_known_format(path: Path, found: int, known: int) -> None:

@@ -39,7 +39,7 @@ class CTQ(Selector):
             raise ShotpickError(
                 f"{self.scorer} was trained for {'-'.join(facts['languages'])}. Train another."
             )
-        shortlists = np.array([ids for ids, _ in search_bm25(search, "bm25", max(self.candidates, depth))])
+        shortlists = search_bm25(search, "bm25", max(self.candidates, depth)).ids
         pairs = search.pool.take(shortlists.ravel().tolist())
         features = compute_features(
             validated(FeatureModels, facts["models"], self.scorer),

@@ -1,17 +1,16 @@
 """BM25, as rank_bm25 and as Lucene define it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from shotpick.kernels import inlined, kernel, lean_kernel
-from shotpick.select.bounds import SECTION, Hits, Task, add_impacts, offer_section, search_in_tasks
-from shotpick.select.inverted import Inverted
+from shotpick.kernels import kernel, lean_kernel
+from shotpick.select.bounds import BLOCK, section_sums
+from shotpick.select.highest import highest_bounds
+from shotpick.select.hits import Hits, best_first, in_tasks
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
-from shotpick.select.sentences import Sentences, each_sentence, sentence
+from shotpick.select.sentences import Sentences, sentence, stretch
 from shotpick.select.tally import Slots, assign_slots, free_slots
-from shotpick.select.weights import Weights, weight
+from shotpick.select.weights import Weights, saturation
 from shotpick.select.word_index import WordIndex
 
 ROUNDING_MARGIN = 1 + 1e-9
@@ -24,10 +23,7 @@ class BM25(Selector):
     indexes = ("bm25",)
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
-        return [
-            Ranking(ids.tolist(), scores.tolist(), fill=ids[scores == 0].tolist())
-            for ids, scores in search_bm25(search, "bm25", depth)
-        ]
+        return list(search_bm25(search, "bm25", depth).rankings())
 
 
 class Lucene(Selector):
@@ -36,79 +32,85 @@ class Lucene(Selector):
     indexes = ("lucene",)
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
-        return [
-            Ranking(ids[scores > 0].tolist(), scores[scores > 0].tolist())
-            for ids, scores in search_bm25(search, "lucene", depth)
-        ]
+        hits = search_bm25(search, "lucene", depth)
+        return list(hits.rankings(np.count_nonzero(hits.scores, axis=1)))
 
 
-def search_bm25(search: Search, kind: str, depth: int) -> list[Hits]:
+def search_bm25(search: Search, kind: str, depth: int) -> Hits:
     """Bounds are close to scores, so the sentences with the highest bounds nearly always hold the best."""
     index = WordIndex(search.indexes[kind])
-    inverted, weights, size = index.inverted, index.weights, len(index.lengths)
-    slots = Slots(index.term_count)
-    depth = min(depth, size)
+    inverted, size, slots = index.inverted, len(index.lengths), Slots(index.term_count)
 
-    def best(texts: Sequence[str], width: int) -> list[Hits]:
-        queries = index.queries(texts)
-        shortlists = search_in_tasks(
-            lambda task: _highest_bounds(inverted, index.unit * ROUNDING_MARGIN, task, slots.of_terms),
-            queries,
-            lambda query: inverted.highest_impacts[query].sum(),
-            min(width, size),
-            search.threads,
+    def best(queries: Sentences, width: int) -> Hits:
+        so_far = np.concatenate(([0], np.cumsum(inverted.highest_impacts[queries.terms], dtype=np.int64)))
+        sums = section_sums(np.diff(so_far[queries.offsets]).max())
+        ids, bounds = highest_bounds(inverted, queries, min(width, size), sums, slots.of_terms)
+        hits = best_first(
+            ids, _exact_scores(index.sentences, index.weights, queries, ids, slots.of_terms), depth
         )
-        found = []
-        for text, query, (ids, bounds) in zip(texts, each_sentence(queries), shortlists, strict=True):
-            scores = _exact_scores(index.sentences, weights, query, ids, slots.of_terms)
-            order = np.lexsort((ids, -scores))[:depth]
-            # What was left out has a bound no higher than the last one's, and if equal, a higher id.
-            is_certain = width >= size or (scores[order[-1]], -ids[order[-1]]) >= (bounds[-1], -ids[-1])
-            found.append((ids[order], scores[order]) if is_certain else best([text], WIDENING * width)[0])
-        return found
+        if width < size:
+            for row in _doubtful_rows(hits, ids, bounds * (index.unit * ROUNDING_MARGIN)):
+                hits.ids[row], hits.scores[row] = best(
+                    stretch(queries, slice(row, row + 1)), WIDENING * width
+                )
+        return hits
 
-    return best(search.inputs, depth + depth // 4 + 16)
-
-
-@kernel
-def _highest_bounds(index: Inverted, unit: float, task: Task, slots: np.ndarray) -> None:
-    size = index.common_impacts.shape[1]
-    no_caps = np.full(len(task.cursors), np.iinfo(task.sums.dtype).max)
-    for start in range(0, size, SECTION):
-        sums = task.sums[: size - start]
-        for number in range(len(task.ids)):
-            query = sentence(task.queries, number)
-            terms, counts = assign_slots(query, slots)
-            free_slots(query, slots)
-            add_impacts(
-                index, terms, counts, no_caps, task.cursors[task.queries.offsets[number] :], start, sums
-            )
-            _offer(sums, unit, start, task.ids[number], task.scores[number])
+    width = depth + depth // 4 + 16
+    queries = index.queries(search.inputs)
+    return in_tasks(lambda some, _: best(some, width), queries, search.threads, "Searching")
 
 
-@inlined
-def _bound_itself(_context: None, _id: int, bound: float, _to_beat: float) -> float:
-    return bound
-
-
-@lean_kernel
-def _offer(bounds: np.ndarray, unit: float, start: int, ids: np.ndarray, scores: np.ndarray) -> None:
-    offer_section(bounds, unit, start, ids, scores, _bound_itself, None)
+def _doubtful_rows(hits: Hits, ids: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """What was left out has a bound no higher than the lowest kept, and if equal, a higher id."""
+    lowest, last_scores = bounds.min(axis=1), hits.scores[:, -1]
+    last_ties = ids.max(axis=1, where=bounds == lowest[:, None], initial=0)
+    return np.flatnonzero((last_scores < lowest) | ((last_scores == lowest) & (hits.ids[:, -1] > last_ties)))
 
 
 @kernel
 def _exact_scores(
-    sentences: Sentences, weights: Weights, query: np.ndarray, ids: np.ndarray, slots: np.ndarray
+    pool: Sentences, weights: Weights, queries: Sentences, ids: np.ndarray, slots: np.ndarray
 ) -> np.ndarray:
-    counts = np.empty(len(assign_slots(query, slots).terms) + 1, np.int32)
-    starts, ends = sentences.offsets[ids], sentences.offsets[ids + 1]
-    scores = np.zeros(len(ids))
+    scores, lengths = np.zeros(ids.shape), np.empty(BLOCK, np.int64)
     for row in range(len(ids)):
-        counts[:] = 0
-        for place in range(starts[row], ends[row]):
-            counts[slots[sentences.terms[place]]] += 1
-        for term in query:
-            if counts[slots[term]]:
-                scores[row] += weight(weights, term, counts[slots[term]], ends[row] - starts[row])
-    free_slots(query, slots)
+        query = sentence(queries, row)
+        counts = np.empty((len(assign_slots(query, slots).terms) + 1, BLOCK), np.int32)
+        for first in range(0, ids.shape[1], BLOCK):
+            _count_terms(pool, ids[row, first : first + BLOCK], slots, counts, lengths)
+            _add_weights(weights, query, slots, counts, lengths, scores[row, first : first + BLOCK])
+        free_slots(query, slots)
     return scores
+
+
+@lean_kernel
+def _count_terms(
+    pool: Sentences, ids: np.ndarray, slots: np.ndarray, counts: np.ndarray, lengths: np.ndarray
+) -> None:
+    """Fill a column of `counts` for each sentence, with a row a slot."""
+    counts.fill(0)
+    for column in range(len(ids)):  # In a loop of their own, these reads from memory overlap.
+        terms = sentence(pool, ids[column])
+        lengths[column] = len(terms)
+        if len(terms):
+            counts[0, column] = terms[0] ^ terms[-1]
+    for column in range(len(ids)):
+        terms = sentence(pool, ids[column])
+        for place in range(len(terms)):
+            counts[slots[np.uint32(terms[place])], column] += 1
+
+
+@lean_kernel
+def _add_weights(
+    weights: Weights,
+    query: np.ndarray,
+    slots: np.ndarray,
+    counts: np.ndarray,
+    lengths: np.ndarray,
+    scores: np.ndarray,
+) -> None:
+    """In the query's order, so that each sum is rounded as rank_bm25's is."""
+    for term in query:
+        own_counts, idf = counts[slots[term]], weights.idf[term]
+        for column in range(len(scores)):
+            share = saturation(weights, own_counts[column], lengths[column])
+            scores[column] += idf * share if own_counts[column] else 0.0

@@ -27,14 +27,19 @@ def make_pattern(query: np.ndarray, slots: np.ndarray, distinct: int) -> Pattern
 
 
 @inlined
-def fewest_edits(pattern: Pattern, terms: np.ndarray) -> int:
+def fewest_edits(pattern: Pattern, terms: np.ndarray, carries: np.ndarray) -> int:
     """A cheap lower bound: tokens outside a longest common subsequence cost an edit (Hyyrö 2004)."""
     common = 0
-    for places in pattern.places:  # Matching each word's stretch of the input apart can only find more.
+    for word, places in enumerate(pattern.places):
         unmatched = ~np.uint64(0)
         for column in range(len(terms)):
             matches = unmatched & places[pattern.slots[np.uint32(terms[column])]]
-            unmatched = (unmatched + matches) | (unmatched - matches)
+            total = unmatched + matches
+            if len(pattern.places) > 1:
+                carry = np.uint64(carries[column] if word else 0)
+                carries[column] = (total < unmatched) | (total + carry < total)
+                total += carry
+            unmatched = total | (unmatched - matches)
         matched = ~unmatched
         while matched:  # The compiler turns this into one instruction.
             matched &= matched - np.uint64(1)

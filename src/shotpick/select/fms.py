@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shotpick.kernels import kernel
-from shotpick.parallel import map_in_threads
+from shotpick.kernels import kernel, lean_kernel
 from shotpick.select.bm25 import search_bm25
-from shotpick.select.edit_distance import edit_distance, make_pattern
+from shotpick.select.edit_distance import Pattern, edit_distance, make_pattern
+from shotpick.select.hits import Hits, best_first, in_tasks
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
-from shotpick.select.sentences import Sentences, each_sentence, sentence
+from shotpick.select.sentences import Sentences, sentence
 from shotpick.select.tally import Slots, assign_slots, free_slots
 from shotpick.select.word_index import WordIndex
 
@@ -23,34 +23,40 @@ class FMS(Selector):
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
         index = WordIndex(search.indexes["words"])
-        slots = Slots(index.term_count)
-        longest = int(index.lengths.max())
+        pool, longest, slots = index.sentences, int(index.lengths.max()), Slots(index.term_count)
         inputs = index.queries(search.inputs)
-        queries = each_sentence(inputs)
         shortlists = search_bm25(search, "lucene-words", max(self.candidates, depth))
+        counts = np.count_nonzero(shortlists.scores, axis=1)
 
-        def rerank(position: int) -> Ranking:
-            if len(queries[position]) == 0:  # Without words, only the very same text matches.
-                same = np.flatnonzero(index.sentences.fingerprints == inputs.fingerprints[position])
-                return Ranking.of((id_, 1) for id_ in same[:depth])
-            ids, first_scores = shortlists[position]
-            ids = ids[first_scores > 0]
-            scores = _match_scores(queries[position], index.sentences, ids, longest, slots.of_terms)
-            best = np.argsort(-scores, kind="stable")[:depth]
-            return Ranking(ids[best].tolist(), scores[best].tolist())
+        def rerank(queries: Sentences, rows: slice) -> Hits:
+            ids = shortlists.ids[rows]
+            return best_first(
+                ids, _match_scores(pool, longest, queries, ids, counts[rows], slots.of_terms), depth
+            )
 
-        return map_in_threads(rerank, range(len(queries)), search.threads, "Re-ranking")
+        rankings = list(in_tasks(rerank, inputs, search.threads, "Re-ranking").rankings(counts))
+        for row in np.flatnonzero(np.diff(inputs.offsets) == 0):  # Without words, only the same text matches.
+            same = np.flatnonzero(pool.fingerprints == inputs.fingerprints[row])
+            rankings[row] = Ranking.of((id_, 1) for id_ in same[:depth])
+        return rankings
 
 
 @kernel
 def _match_scores(
-    query: np.ndarray, sentences: Sentences, ids: np.ndarray, longest: int, slots: np.ndarray
+    pool: Sentences, longest: int, queries: Sentences, ids: np.ndarray, counts: np.ndarray, slots: np.ndarray
 ) -> np.ndarray:
-    pattern = make_pattern(query, slots, len(assign_slots(query, slots).terms))
-    steps = np.empty(longest, np.int8)
-    scores = np.empty(len(ids))
-    for position, id_ in enumerate(ids):
-        terms = sentence(sentences, id_)
-        scores[position] = 1 - edit_distance(pattern, terms, steps) / max(len(query), len(terms))
-    free_slots(query, slots)
+    """Of each row's first `counts` ids. The others score below all those."""
+    steps, scores = np.empty(longest, np.int8), np.full(ids.shape, -1.0)
+    for row in range(len(ids)):
+        query = sentence(queries, row)
+        pattern = make_pattern(query, slots, len(assign_slots(query, slots).terms))
+        _match(pattern, pool, ids[row, : counts[row]], steps, scores[row])
+        free_slots(query, slots)
     return scores
+
+
+@lean_kernel
+def _match(pattern: Pattern, pool: Sentences, ids: np.ndarray, steps: np.ndarray, scores: np.ndarray) -> None:
+    for column in range(len(ids)):
+        terms = sentence(pool, ids[column])
+        scores[column] = 1 - edit_distance(pattern, terms, steps) / max(pattern.length, len(terms))

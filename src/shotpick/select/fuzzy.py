@@ -1,12 +1,14 @@
 """The true best fuzzy matches of a whole memory. Only identical text scores 1."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from shotpick.kernels import inlined, kernel, lean_kernel
-from shotpick.select.bounds import SECTION, Task, add_impacts, offer_section, search_in_tasks
-from shotpick.select.edit_distance import edit_distance, fewest_edits, make_pattern
+from shotpick.select.bounds import BLOCK, SECTION, add_impacts, pop_lowest, reaching, section_sums
+from shotpick.select.edit_distance import Pattern, edit_distance, fewest_edits, make_pattern
+from shotpick.select.heap import replace_worst
+from shotpick.select.hits import Hits, in_tasks
 from shotpick.select.inverted import MAX_BYTE, Inverted
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
@@ -28,42 +30,53 @@ class Fuzzy(Selector):
         index = WordIndex(search.indexes["fuzzy"])
         pool = (index.inverted, index.sentences, index.lengths, int(index.lengths.max()))
         slots = Slots(index.term_count)
-        found = search_in_tasks(
-            lambda task: _search(*pool, task, slots.of_terms),
-            index.queries(search.inputs),
-            len,
-            depth,
-            search.threads,
-        )
-        return [
-            Ranking(ids.tolist(), scores.tolist(), fill=ids[scores == 0].tolist()) for ids, scores in found
-        ]
+
+        def best(queries: Sentences, _: slice) -> Hits:
+            sums = section_sums(np.diff(queries.offsets).max())
+            ids, scores = _search(*pool, queries, depth, sums, slots.of_terms)
+            order = np.lexsort((ids, -scores))
+            return Hits(np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1))
+
+        return list(in_tasks(best, index.queries(search.inputs), search.threads, "Searching").rankings())
+
+
+class _Input(NamedTuple):
+    pattern: Pattern
+    fingerprint: int
+    ids: np.ndarray
+    scores: np.ndarray
+    """A heap of its best so far, with the worst of them first."""
 
 
 @kernel
 def _search(
-    index: Inverted, sentences: Sentences, lengths: np.ndarray, longest: int, task: Task, slots: np.ndarray
-) -> None:
+    index: Inverted,
+    pool: Sentences,
+    lengths: np.ndarray,
+    longest: int,
+    queries: Sentences,
+    depth: int,
+    sums: np.ndarray,
+    slots: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    ids = np.zeros((len(queries.fingerprints), depth), np.int64)
+    scores, cursors = np.full(ids.shape, -np.inf), np.zeros(len(queries.terms), np.int64)
     steps = np.empty(longest, np.int8)
     for start in range(0, len(lengths), SECTION):
-        shared = task.sums[: len(lengths) - start]
-        for number in range(len(task.ids)):
-            query = sentence(task.queries, number)
+        shared = sums[: len(lengths) - start]
+        for row in range(len(ids)):
+            query = sentence(queries, row)
             terms, counts = assign_slots(query, slots)
             # Stored counts stop at a byte, so a token that the input repeats more often is scaled up.
             factors = (counts + MAX_BYTE - 1) // MAX_BYTE
-            add_impacts(
-                index, terms, factors, counts, task.cursors[task.queries.offsets[number] :], start, shared
-            )
+            add_impacts(index, terms, factors, counts, cursors[queries.offsets[row] :], start, shared)
             _divide_by_longer_length(shared, lengths[start:], len(query))
-            context = (
-                sentences,
-                make_pattern(query, slots, len(terms)),
-                task.queries.fingerprints[number],
-                steps,
+            pattern = make_pattern(query, slots, len(terms))
+            _offer(
+                _Input(pattern, queries.fingerprints[row], ids[row], scores[row]), pool, shared, start, steps
             )
-            _offer(shared, start, task.ids[number], task.scores[number], context)
             free_slots(query, slots)
+    return ids, scores
 
 
 @lean_kernel
@@ -75,22 +88,33 @@ def _divide_by_longer_length(shared: np.ndarray, lengths: np.ndarray, query_leng
         shared[i] = np.int32(share * np.float32(BOUND_UNITS)) + np.int32(2 * (shared[i] > 0))
 
 
+@lean_kernel
+def _offer(wanted: _Input, pool: Sentences, bounds: np.ndarray, start: int, steps: np.ndarray) -> None:
+    """Put a section's winners into the heap. Ids only rise, so a tie loses."""
+    scores = wanted.scores
+    level = bounds.dtype.type(max(scores[0], 0.0) * BOUND_UNITS)
+    for first in range(0, len(bounds), BLOCK):
+        hopefuls = reaching(bounds[first : first + BLOCK], level)
+        while hopefuls:
+            place, hopefuls = pop_lowest(hopefuls)
+            id_, bound = start + first + place, bounds[first + place] * (1 / BOUND_UNITS)
+            score = _score(wanted, pool, id_, bound, steps)
+            if score > scores[0]:
+                replace_worst(wanted.ids, scores, id_, score)
+                level = bounds.dtype.type(max(scores[0], 0.0) * BOUND_UNITS)
+
+
 @inlined
-def _exact_score(context: Any, id_: int, bound: float, to_beat: float) -> float:
-    sentences, pattern, fingerprint, steps = context
-    terms = sentence(sentences, id_)
-    longer = max(pattern.length, len(terms))
+def _score(wanted: _Input, pool: Sentences, id_: int, bound: float, steps: np.ndarray) -> float:
+    """Exact if it beats the worst in the heap."""
+    terms, to_beat = sentence(pool, id_), wanted.scores[0]
+    longer = max(wanted.pattern.length, len(terms))
     # The bound was rounded up, and many sentences can at best tie. Those need not even be read.
     if 1 - (longer - int(bound * longer)) / longer <= to_beat:
         return to_beat
-    if 1 - fewest_edits(pattern, terms) / longer <= to_beat:
+    if 1 - fewest_edits(wanted.pattern, terms, steps) / longer <= to_beat:
         return to_beat
-    edits = float(edit_distance(pattern, terms, steps))
-    if edits == 0 and sentences.fingerprints[id_] != fingerprint:
+    edits = float(edit_distance(wanted.pattern, terms, steps))
+    if edits == 0 and pool.fingerprints[id_] != wanted.fingerprint:
         edits = SPACING_COST
     return 1 - edits / longer
-
-
-@lean_kernel
-def _offer(bounds: np.ndarray, start: int, ids: np.ndarray, scores: np.ndarray, context: Any) -> None:
-    offer_section(bounds, 1 / BOUND_UNITS, start, ids, scores, _exact_score, context)

@@ -32,11 +32,11 @@ class SCOI(Selector):
         pool, inputs, _ = load_pool(search.indexes[TREE_INDEX], search.trees)
         pool_trees = Trees(pool.offsets, pool.heads, pool.labels, inputs.label_names)
         label_ids = {name: label for label, name in enumerate(inputs.label_names)}
-        shortlists = [ids.tolist() for ids, _ in search_bm25(search, "bm25", max(self.candidates, depth))]
+        shortlists = search_bm25(search, "bm25", max(self.candidates, depth)).ids.tolist()
 
         split = word_tokenizer(search.pool.source)
         normalize = MosesPunctNormalizer(base_language(search.pool.source)).normalize
-        pairs = search.pool.take(id_ for shortlist in shortlists for id_ in shortlist)
+        pairs = search.pool.take((id_ for shortlist in shortlists for id_ in shortlist), search.threads)
         pool_words = {id_: set(split(normalize(pair.source))) for id_, pair in pairs.items()}
         input_words = [set(split(normalize(text))) or {""} for text in search.inputs]
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shotpick.arrays import ArrayWriter
 from shotpick.kernels import inlined
 
 UNKNOWN = 0
@@ -37,8 +38,11 @@ class Encoded(NamedTuple):
     fingerprints: np.ndarray
 
 
-def each_sentence(sentences: Sentences) -> list[np.ndarray]:
-    return np.split(sentences.terms, sentences.offsets)[1:-1]
+def stretch(sentences: Sentences, rows: slice) -> Sentences:
+    offsets = sentences.offsets[rows.start : rows.stop + 1]
+    return Sentences(
+        sentences.terms[offsets[0] : offsets[-1]], offsets - offsets[0], sentences.fingerprints[rows]
+    )
 
 
 @inlined
@@ -53,18 +57,21 @@ def encode(tokenized: Sequence[Sequence[str]], texts: Iterable[str]) -> Encoded:
     return Encoded(list(numbers), positions, lengths, fingerprints(texts))
 
 
-def gather(batches: Iterable[Encoded]) -> tuple[Sentences, Vocabulary]:
-    """Number a pool's terms in the order of their first use."""
+def store_sentences(batches: Iterable[Encoded], arrays: ArrayWriter) -> None:
+    """Write a pool's `Sentences`, lengths and `Vocabulary`. Terms are numbered in the order of first use."""
     numbers: defaultdict[str, int] = defaultdict(count(UNKNOWN + 1).__next__)
-    terms, lengths, texts = [], [], []
+    arrays.append(offsets=(ends := np.zeros(1, np.int64)))
     for batch in batches:
-        terms.append(np.fromiter(map(numbers.__getitem__, batch.tokens), np.int32)[batch.positions])
-        lengths.append(batch.lengths)
-        texts.append(batch.fingerprints)
+        ends = ends[-1] + np.cumsum(batch.lengths)
+        arrays.append(
+            terms=np.fromiter(map(numbers.__getitem__, batch.tokens), np.int32)[batch.positions],
+            offsets=ends,
+            fingerprints=batch.fingerprints,
+            lengths=batch.lengths.astype(np.int32),
+        )
     unsorted = fingerprints(numbers)
     order = np.argsort(unsorted)
-    sentences = Sentences(np.concatenate(terms), _offsets(np.concatenate(lengths)), np.concatenate(texts))
-    return sentences, Vocabulary(unsorted[order], (order + UNKNOWN + 1).astype(np.int32))
+    arrays.append(**Vocabulary(unsorted[order], (order + UNKNOWN + 1).astype(np.int32))._asdict())
 
 
 def look_up(inputs: Encoded, vocabulary: Vocabulary) -> Sentences:
@@ -74,13 +81,10 @@ def look_up(inputs: Encoded, vocabulary: Vocabulary) -> Sentences:
     is_known = first < np.searchsorted(vocabulary.term_fingerprints, wanted, "right")
     ids = np.full(len(wanted), UNKNOWN, np.int32)
     ids[is_known] = vocabulary.term_ids[first[is_known]]
-    return Sentences(ids[inputs.positions], _offsets(inputs.lengths), inputs.fingerprints)
+    offsets = np.concatenate(([0], np.cumsum(inputs.lengths)))
+    return Sentences(ids[inputs.positions], offsets, inputs.fingerprints)
 
 
 def fingerprints(texts: Iterable[str]) -> np.ndarray:
     digests = [hashlib.blake2s(text.encode(), digest_size=8).digest() for text in texts]
     return np.frombuffer(b"".join(digests), "<u8")
-
-
-def _offsets(lengths: np.ndarray) -> np.ndarray:
-    return np.concatenate(([0], np.cumsum(lengths)))

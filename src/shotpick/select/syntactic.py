@@ -35,5 +35,5 @@ class PathPolynomial(Selector):
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
         assert search.trees is not None
-        shortlists = [ids.tolist() for ids, _ in search_bm25(search, "bm25", max(self.candidates, depth))]
+        shortlists = search_bm25(search, "bm25", max(self.candidates, depth)).ids.tolist()
         return search_paths(search.indexes[TREE_INDEX], search.trees, shortlists, depth, search.threads)

@@ -37,9 +37,10 @@ def lucene(frequencies: np.ndarray, size: int, average_length: float) -> Weights
 
 
 @inlined
-def weight(weights: Weights, term: int, count: int, length: int) -> float:
+def saturation(weights: Weights, count: int, length: int) -> float:
+    """What a term's idf is multiplied by."""
     damping = weights.k1 * (1 - weights.b + weights.b * length / weights.average_length)
-    return weights.idf[term] * (count * weights.gain / (count + damping))
+    return count * weights.gain / (count + damping)
 
 
 def _by_frequency(frequencies: np.ndarray, idf: Callable[[int], float]) -> np.ndarray:

@@ -3,16 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-import numpy as np
-
-from shotpick.arrays import load_arrays, save_arrays
+from shotpick.arrays import load_arrays, new_arrays
 from shotpick.parallel import batched, map_in_processes
 from shotpick.progress import progress
 from shotpick.select import analyzers, weights
 from shotpick.select.inverted import Inverted, invert
-from shotpick.select.sentences import Encoded, Sentences, Vocabulary, encode, gather, look_up
+from shotpick.select.sentences import Encoded, Sentences, Vocabulary, encode, look_up, store_sentences
 from shotpick.select.weights import Weighting, Weights
 
 TEXTS_PER_TASK = 20_000
@@ -51,17 +49,11 @@ def build_word_index(
 
 
 def save_word_index(kind: str, batches: Iterable[Encoded], language: str, output: Path) -> None:
-    sentences, vocabulary = gather(batches)
-    arrays = sentences._asdict() | vocabulary._asdict()
-    arrays["lengths"] = np.diff(sentences.offsets).astype(np.int32)
-    facts: dict[str, Any] = {"kind": kind, "language": language}
-    if KINDS[kind].searchable:
-        inverted, weights, facts["unit"] = invert(
-            sentences, len(vocabulary.term_ids) + 1, KINDS[kind].weighting
-        )
-        arrays |= inverted._asdict() | {"idf": weights.idf}
-        facts["weights"] = weights[1:]
-    save_arrays(output, arrays, facts)
+    with new_arrays(output) as arrays:
+        arrays.facts |= {"kind": kind, "language": language}
+        store_sentences(batches, arrays)
+        if KINDS[kind].searchable:
+            invert(arrays, KINDS[kind].weighting)
 
 
 class WordIndex:
