@@ -11,7 +11,7 @@ from shotpick.select.inverted import RARE, Inverted
 
 SECTION = 16_384
 BLOCK = 64
-"""Sentences that are skipped together if the highest of their bounds is too low."""
+"""Sentences whose bounds are checked together, with a bit for each."""
 
 
 def section_sums(highest: int) -> np.ndarray:
@@ -52,19 +52,6 @@ def add_impacts(
             sums[np.uint32(ids[i] - start)] += min(narrow(rare_impacts[i] * factor), cap)
             used += 1
         cursors[position] += used
-
-
-@inlined
-def reaching(block: np.ndarray, level: int) -> np.uint64:
-    """A bit for each bound that is at least `level`. Mostly there is none, which is quicker to see."""
-    highest = block.dtype.type(0)
-    for i in range(len(block)):
-        highest = max(highest, block[i])
-    bits = np.uint64(0)
-    if highest >= level:
-        for i in range(len(block)):
-            bits |= np.uint64(block[i] >= level) << np.uint64(i)
-    return bits
 
 
 @inlined

@@ -27,8 +27,8 @@ def make_pattern(query: np.ndarray, slots: np.ndarray, distinct: int) -> Pattern
 
 
 @inlined
-def fewest_edits(pattern: Pattern, terms: np.ndarray, carries: np.ndarray) -> int:
-    """A cheap lower bound: tokens outside a longest common subsequence cost an edit (Hyyrö 2004)."""
+def common_length(pattern: Pattern, terms: np.ndarray, carries: np.ndarray) -> int:
+    """Of a longest common subsequence (Hyyrö 2004). Each token outside it costs an edit."""
     common = 0
     for word, places in enumerate(pattern.places):
         unmatched = ~np.uint64(0)
@@ -44,7 +44,7 @@ def fewest_edits(pattern: Pattern, terms: np.ndarray, carries: np.ndarray) -> in
         while matched:  # The compiler turns this into one instruction.
             matched &= matched - np.uint64(1)
             common += 1
-    return max(0, max(pattern.length, len(terms)) - common)
+    return common
 
 
 @inlined

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from shotpick.kernels import inlined, kernel, lean_kernel
-from shotpick.select.bounds import BLOCK, SECTION, add_impacts, pop_lowest, reaching, section_sums
-from shotpick.select.edit_distance import Pattern, edit_distance, fewest_edits, make_pattern
+from shotpick.select.bounds import BLOCK, SECTION, add_impacts, pop_lowest, section_sums
+from shotpick.select.edit_distance import Pattern, common_length, edit_distance, make_pattern
 from shotpick.select.heap import replace_worst
 from shotpick.select.hits import Hits, in_tasks
 from shotpick.select.inverted import MAX_BYTE, Inverted
@@ -18,7 +18,6 @@ from shotpick.select.word_index import WordIndex
 
 SPACING_COST = 0.01
 """The edits charged when two texts have the same tokens and still differ."""
-BOUND_UNITS = 60_000
 
 
 class Fuzzy(Selector):
@@ -48,6 +47,14 @@ class _Input(NamedTuple):
     """A heap of its best so far, with the worst of them first."""
 
 
+class _Cutoff(NamedTuple):
+    """The worst score in the heap as a fraction, so that the many ties are told apart without rounding."""
+
+    kept: np.int32
+    longer: np.int32
+    input_length: np.int32
+
+
 @kernel
 def _search(
     index: Inverted,
@@ -70,51 +77,52 @@ def _search(
             # Stored counts stop at a byte, so a token that the input repeats more often is scaled up.
             factors = (counts + MAX_BYTE - 1) // MAX_BYTE
             add_impacts(index, terms, factors, counts, cursors[queries.offsets[row] :], start, shared)
-            _divide_by_longer_length(shared, lengths[start:], len(query))
             pattern = make_pattern(query, slots, len(terms))
-            _offer(
-                _Input(pattern, queries.fingerprints[row], ids[row], scores[row]), pool, shared, start, steps
-            )
+            wanted = _Input(pattern, queries.fingerprints[row], ids[row], scores[row])
+            _offer(wanted, pool, lengths, shared, start, steps)
             free_slots(query, slots)
     return ids, scores
 
 
 @lean_kernel
-def _divide_by_longer_length(shared: np.ndarray, lengths: np.ndarray, query_length: int) -> None:
-    """Each token of the longer side that the other side lacks costs an edit, which bounds the score."""
-    for i in range(len(shared)):
-        longer = np.float32(max(lengths[i], np.int32(query_length)))
-        share = min(np.float32(shared[i]) / longer, np.float32(1))
-        shared[i] = np.int32(share * np.float32(BOUND_UNITS)) + np.int32(2 * (shared[i] > 0))
+def _offer(
+    wanted: _Input, pool: Sentences, lengths: np.ndarray, shared: np.ndarray, start: int, steps: np.ndarray
+) -> None:
+    """Put a section's winners into the heap. Ids only rise, so a tie loses.
 
-
-@lean_kernel
-def _offer(wanted: _Input, pool: Sentences, bounds: np.ndarray, start: int, steps: np.ndarray) -> None:
-    """Put a section's winners into the heap. Ids only rise, so a tie loses."""
-    scores = wanted.scores
-    level = bounds.dtype.type(max(scores[0], 0.0) * BOUND_UNITS)
-    for first in range(0, len(bounds), BLOCK):
-        hopefuls = reaching(bounds[first : first + BLOCK], level)
+    Each token of the longer side costs an edit unless it is shared, and in a common subsequence at that.
+    """
+    cutoff = _cutoff(wanted, lengths)
+    for first in range(0, len(shared), BLOCK):
+        block, block_lengths, hopefuls = shared[first : first + BLOCK], lengths[start + first :], np.uint64(0)
+        for i in range(len(block)):
+            hopefuls |= np.uint64(_may_beat(cutoff, block[i], block_lengths[i])) << np.uint64(i)
         while hopefuls:
             place, hopefuls = pop_lowest(hopefuls)
-            id_, bound = start + first + place, bounds[first + place] * (1 / BOUND_UNITS)
-            score = _score(wanted, pool, id_, bound, steps)
-            if score > scores[0]:
-                replace_worst(wanted.ids, scores, id_, score)
-                level = bounds.dtype.type(max(scores[0], 0.0) * BOUND_UNITS)
+            id_ = start + first + place
+            terms = sentence(pool, id_)
+            if _may_beat(cutoff, common_length(wanted.pattern, terms, steps), len(terms)):
+                score = _score(wanted, terms, pool.fingerprints[id_], steps)
+                if score > wanted.scores[0]:
+                    replace_worst(wanted.ids, wanted.scores, id_, score)
+                    cutoff = _cutoff(wanted, lengths)
 
 
 @inlined
-def _score(wanted: _Input, pool: Sentences, id_: int, bound: float, steps: np.ndarray) -> float:
-    """Exact if it beats the worst in the heap."""
-    terms, to_beat = sentence(pool, id_), wanted.scores[0]
-    longer = max(wanted.pattern.length, len(terms))
-    # The bound was rounded up, and many sentences can at best tie. Those need not even be read.
-    if 1 - (longer - int(bound * longer)) / longer <= to_beat:
-        return to_beat
-    if 1 - fewest_edits(wanted.pattern, terms, steps) / longer <= to_beat:
-        return to_beat
+def _cutoff(wanted: _Input, lengths: np.ndarray) -> _Cutoff:
+    longer = max(wanted.pattern.length, lengths[wanted.ids[0]], 1)
+    kept = max(np.floor(wanted.scores[0] * longer + SPACING_COST / 2), -1.0)
+    return _Cutoff(np.int32(kept), np.int32(longer), np.int32(max(wanted.pattern.length, 1)))
+
+
+@inlined
+def _may_beat(cutoff: _Cutoff, kept: int, length: int) -> bool:
+    return np.int32(kept) * cutoff.longer > cutoff.kept * max(length, cutoff.input_length)
+
+
+@inlined
+def _score(wanted: _Input, terms: np.ndarray, fingerprint: int, steps: np.ndarray) -> float:
     edits = float(edit_distance(wanted.pattern, terms, steps))
-    if edits == 0 and pool.fingerprints[id_] != wanted.fingerprint:
+    if edits == 0 and fingerprint != wanted.fingerprint:
         edits = SPACING_COST
-    return 1 - edits / longer
+    return 1 - edits / max(wanted.pattern.length, len(terms), 1)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shotpick.kernels import kernel, lean_kernel
-from shotpick.select.bounds import BLOCK, SECTION, add_impacts, pop_lowest, reaching
+from shotpick.kernels import inlined, kernel, lean_kernel
+from shotpick.select.bounds import BLOCK, SECTION, add_impacts, pop_lowest
 from shotpick.select.inverted import Inverted
 from shotpick.select.sentences import Sentences, sentence
 from shotpick.select.tally import assign_slots, free_slots
@@ -50,7 +50,7 @@ def highest_bounds(
 def _pile_up(pile: Pile, count: int, floor: int, sums: np.ndarray, start: int) -> tuple[int, int]:
     """Returns the new count and floor."""
     for first in range(0, len(sums), BLOCK):
-        hopefuls = reaching(sums[first : first + BLOCK], floor)
+        hopefuls = _reaching(sums[first : first + BLOCK], floor)
         while hopefuls:
             place, hopefuls = pop_lowest(hopefuls)
             pile.ids[count], pile.bounds[count] = start + first + place, sums[first + place]
@@ -58,6 +58,19 @@ def _pile_up(pile: Pile, count: int, floor: int, sums: np.ndarray, start: int) -
         if count > 2 * pile.width:
             count, floor = pile.width, sums.dtype.type(_cut(pile, count) + 1)
     return count, floor
+
+
+@inlined
+def _reaching(block: np.ndarray, level: int) -> np.uint64:
+    """A bit for each bound that is at least `level`. Mostly there is none, which is quicker to see."""
+    highest = block.dtype.type(0)
+    for i in range(len(block)):
+        highest = max(highest, block[i])
+    bits = np.uint64(0)
+    if highest >= level:
+        for i in range(len(block)):
+            bits |= np.uint64(block[i] >= level) << np.uint64(i)
+    return bits
 
 
 @lean_kernel
