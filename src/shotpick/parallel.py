@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
@@ -28,12 +28,17 @@ def map_in_threads(
     work: Callable[[Item], Result], items: Sequence[Item], threads: int, description: str
 ) -> list[Result]:
     """For kernels, which run without the interpreter lock."""
-    results = []
+    return list(stream_from_threads(work, items, threads, description))
+
+
+def stream_from_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], threads: int, description: str
+) -> Generator[Result, None, None]:
+    """Closing it cancels the work that has not begun."""
     with progress(description, len(items)) as advance, ThreadPoolExecutor(threads) as executor:
         for result in executor.map(work, items) if threads > 1 else map(work, items):
-            results.append(result)
+            yield result
             advance(1)
-    return results
 
 
 def map_in_processes(

@@ -12,9 +12,9 @@ from support.polynomial_oracle import KINDS, tree, with_children
 from shotpick.select.polynomial_index import signatures_of
 from shotpick.syntax.bounds import outline_of, slope_bound
 from shotpick.syntax.diagram import diagram_of
-from shotpick.syntax.distance import remainder
+from shotpick.syntax.distance import remainder, scratch_rows
 from shotpick.syntax.expansion import expand
-from shotpick.syntax.lanes import LANES
+from shotpick.syntax.lanes import LANES, lane_rows
 from shotpick.syntax.paths import path_vectors
 from shotpick.syntax.signatures import box_bounds, feature_table, features_of, outside_sum, tokens_of
 from shotpick.syntax.trees import Trees
@@ -87,13 +87,11 @@ def test_each_step_adds_to_the_last_and_together_they_are_the_distance(kind):
                 outside(vectors[this], vectors[that]),
                 sum(oracle.nearest(vectors[this], vectors[that])),
             )
-            outline = outline_of(signatures, that)
-            slope = slope_bound(polynomials[this], outline, NO_LIMIT)
+            outline, diagram = outline_of(signatures, that), diagram_of(polynomials[that])
+            scratch = lane_rows(scratch_rows(outline, diagram))
+            slope = slope_bound(polynomials[this], outline, NO_LIMIT, scratch)
             assert box <= box + slope <= exact
-            assert (
-                box + slope + remainder(polynomials[this], outline, diagram_of(polynomials[that]), NO_LIMIT)
-                == exact
-            )
+            assert box + slope + remainder(polynomials[this], outline, diagram, NO_LIMIT, scratch) == exact
             boxes, numerator, slope_gains = boxes + box, numerator + exact, slope_gains + slope
         assert outside_sum(table, column, *features_of(signatures, other, table.first_rows)) == boxes
         assert boxes <= box_bounds(table, signatures, other)[column] <= numerator
@@ -105,11 +103,12 @@ def test_stopping_early_never_hides_that_a_limit_is_passed():
     signatures, _ = signed([with_children(root, twigs="abcdefghi"), with_children(root, twigs="aabbcdxyz")])
     this, that = (expand(*tokens_of(signatures, id_)[:2]) for id_ in range(2))
     outline, diagram = outline_of(signatures, 1), diagram_of(that)
+    scratch = lane_rows(scratch_rows(outline, diagram))
     for step, arguments in [(slope_bound, (this, outline)), (remainder, (this, outline, diagram))]:
-        whole = step(*arguments, NO_LIMIT)
-        assert 0 < step(*arguments, 0) < whole
-        assert step(*arguments, whole) == whole
-        assert all(limit < step(*arguments, limit) <= whole for limit in range(whole))
+        whole = step(*arguments, NO_LIMIT, scratch)
+        assert 0 < step(*arguments, 0, scratch) < whole
+        assert step(*arguments, whole, scratch) == whole
+        assert all(limit < step(*arguments, limit, scratch) <= whole for limit in range(whole))
 
 
 def test_a_diagram_of_independent_choices_has_a_node_a_variable():

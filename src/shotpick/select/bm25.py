@@ -3,9 +3,10 @@
 import numpy as np
 
 from shotpick.kernels import kernel, lean_kernel
-from shotpick.select.bounds import BLOCK, section_sums
-from shotpick.select.highest import highest_bounds
+from shotpick.select.bounds import BLOCK, SECTION, add_impacts, section_sums
 from shotpick.select.hits import Hits, best_first, in_tasks
+from shotpick.select.inverted import Inverted
+from shotpick.select.pile import highest_of, make_piles, pile_up
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
 from shotpick.select.sentences import Sentences, sentence, stretch
@@ -44,7 +45,7 @@ def search_bm25(search: Search, kind: str, depth: int) -> Hits:
     def best(queries: Sentences, width: int) -> Hits:
         so_far = np.concatenate(([0], np.cumsum(inverted.highest_impacts[queries.terms], dtype=np.int64)))
         sums = section_sums(np.diff(so_far[queries.offsets]).max())
-        ids, bounds = highest_bounds(inverted, queries, min(width, size), sums, slots.of_terms)
+        ids, bounds = _highest_bounds(inverted, queries, min(width, size), sums, slots.of_terms)
         hits = best_first(
             ids, _exact_scores(index.sentences, index.weights, queries, ids, slots.of_terms), depth
         )
@@ -58,6 +59,24 @@ def search_bm25(search: Search, kind: str, depth: int) -> Hits:
     width = depth + depth // 4 + 16
     queries = index.queries(search.inputs)
     return in_tasks(lambda some, _: best(some, width), queries, search.threads, "Searching")
+
+
+@kernel
+def _highest_bounds(
+    index: Inverted, queries: Sentences, width: int, sums: np.ndarray, slots: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    size, piles = index.common_impacts.shape[1], make_piles(len(queries.fingerprints), width, sums)
+    cursors = np.zeros(len(queries.terms), np.int64)
+    no_caps = np.full(len(cursors), np.iinfo(sums.dtype).max)
+    for start in range(0, size, SECTION):
+        section = sums[: size - start]
+        for row in range(len(piles.counts)):
+            query = sentence(queries, row)
+            terms, counts = assign_slots(query, slots)
+            free_slots(query, slots)
+            add_impacts(index, terms, counts, no_caps, cursors[queries.offsets[row] :], start, section)
+            pile_up(piles, row, section, start)
+    return highest_of(piles)
 
 
 def _doubtful_rows(hits: Hits, ids: np.ndarray, bounds: np.ndarray) -> np.ndarray:

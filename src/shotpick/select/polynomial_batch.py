@@ -7,6 +7,7 @@ import numpy as np
 from shotpick.kernels import inlined
 from shotpick.syntax.bounds import Outline, outline_of
 from shotpick.syntax.diagram import Diagram, diagram_of
+from shotpick.syntax.distance import scratch_rows
 from shotpick.syntax.expansion import Polynomial, expand
 from shotpick.syntax.lanes import lane_rows
 from shotpick.syntax.signatures import FeatureTable, Signatures, feature_table, tokens_of
@@ -33,11 +34,14 @@ class Batch(NamedTuple):
     powers: Ragged
     nodes: Ragged
     entries: Ragged
+    scratch_rows: int
+    """The most that any of them needs."""
 
 
 def batch_of(inputs: Signatures, ids: np.ndarray, labels: int) -> Batch:
     polynomials = [expand(*tokens_of(inputs, id_)[:2]) for id_ in ids]
     outlines = [outline_of(inputs, id_) for id_ in ids]
+    diagrams = list(map(diagram_of, polynomials))
     rows, exponents, coefficients, heights = zip(*polynomials, strict=True)
     ranges, steps, roots, _ = zip(*outlines, strict=True)
     return Batch(
@@ -49,7 +53,8 @@ def batch_of(inputs: Signatures, ids: np.ndarray, labels: int) -> Batch:
         _join(ranges),
         _join(steps),
         np.array(roots),
-        *map(_join, zip(*map(diagram_of, polynomials), strict=True)),
+        *map(_join, zip(*diagrams, strict=True)),
+        max(map(scratch_rows, outlines, diagrams)),
     )
 
 

@@ -1,34 +1,43 @@
 """The index for Polynomial Distance: the pool's trees with their signatures."""
 
+from collections.abc import Generator
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-from shotpick.arrays import load_arrays, save_arrays
-from shotpick.parallel import map_in_threads
+from shotpick.arrays import load_arrays, new_arrays
+from shotpick.parallel import stream_from_threads
 from shotpick.syntax.signatures import Signatures, read_only, sign
 from shotpick.syntax.trees import Trees
 
 TREES_PER_TASK = 1024
+COUNTS = Signatures._fields[3:]
 
 
 def build_polynomial_index(trees: Trees, output: Path, max_terms: int = 1_000_000, threads: int = 1) -> None:
     """Trees of over `max_terms` terms, counted before like terms merge, are left out of the exact search."""
-    pool = signatures_of(trees, max_terms, threads)
-    left_out = int(np.count_nonzero((pool.terms == 0) & (np.diff(pool.offsets) > 0)))
-    facts = {"max_terms": max_terms, "trees": len(trees), "left_out": left_out, "labels": trees.label_names}
-    save_arrays(output, pool._asdict(), facts)
+    with new_arrays(output) as arrays, closing(_counts(trees, max_terms, threads)) as stretches:
+        arrays.append(offsets=trees.offsets, heads=trees.heads, labels=trees.labels)
+        for counts in stretches:
+            arrays.append(**dict(zip(COUNTS, counts, strict=True)))
+        left_out = np.count_nonzero(np.diff(trees.offsets)) - np.count_nonzero(arrays.read("terms"))
+        arrays.facts |= {"max_terms": max_terms, "trees": len(trees), "left_out": int(left_out)}
+        arrays.facts["labels"] = trees.label_names
 
 
 def signatures_of(trees: Trees, max_terms: int, threads: int = 1) -> Signatures:
-    parts = map_in_threads(
+    counts = map(np.concatenate, zip(*_counts(trees, max_terms, threads), strict=True))
+    return Signatures(*map(read_only, (trees.offsets, trees.heads, trees.labels, *counts)))
+
+
+def _counts(trees: Trees, max_terms: int, threads: int) -> Generator[tuple[np.ndarray, ...], None, None]:
+    return stream_from_threads(
         lambda start: sign(trees, start, start + TREES_PER_TASK, max_terms),
         range(0, max(len(trees), 1), TREES_PER_TASK),
         threads,
         "Expanding polynomials",
     )
-    counts = map(np.concatenate, zip(*parts, strict=True))
-    return Signatures(*map(read_only, (trees.offsets, trees.heads, trees.labels, *counts)))
 
 
 def load_pool(index: Path, inputs: Trees) -> tuple[Signatures, Trees, int]:

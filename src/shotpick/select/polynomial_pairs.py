@@ -3,14 +3,17 @@
 A cutoff is what a tree has to beat for an input: a numerator, a denominator, and an id for ties.
 """
 
+from typing import Any
+
 import numpy as np
 
-from shotpick.kernels import inlined, kernel
+from shotpick.kernels import inlined, kernel, lean_kernel
 from shotpick.select.polynomial_batch import Batch, diagram_in, outline_in, polynomial_in
-from shotpick.syntax.bounds import outline_of, slope_bound
+from shotpick.syntax.bounds import outline_of, slope_bound, slope_rows
 from shotpick.syntax.diagram import diagram_of
-from shotpick.syntax.distance import remainder
-from shotpick.syntax.expansion import expand
+from shotpick.syntax.distance import remainder, scratch_rows
+from shotpick.syntax.expansion import Polynomial, expand
+from shotpick.syntax.lanes import lane_rows
 from shotpick.syntax.signatures import (
     FeatureTable,
     Signatures,
@@ -69,19 +72,20 @@ def _slack_before_expanding(
     cutoffs: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Input by input, so that an input's terms stay in the processor's cache."""
-    prepared, places = [], np.empty(len(trees), np.int64)
+    prepared, places, most_rows = [], np.empty(len(trees), np.int64), 0
     for pair, tree in enumerate(trees):
         if pair == 0 or tree != trees[pair - 1]:
-            prepared.append((features_of(pool, tree, batch.table.first_rows), outline_of(pool, tree)))
+            outline = outline_of(pool, tree)
+            prepared.append((features_of(pool, tree, batch.table.first_rows), outline))
+            most_rows = max(most_rows, slope_rows(outline))
         places[pair] = len(prepared) - 1
 
     limits, slack = np.empty(len(trees), np.int64), np.empty(len(trees), np.int64)
+    scratch, input_terms, tree_terms = lane_rows(most_rows), batch.table.terms, pool.terms
     for pair in by_column:
         tree, column = trees[pair], columns[pair]
-        (rows, counts), outline = prepared[places[pair]]
-        limits[pair] = _limit(cutoffs, column, tree, batch.table.terms[column] + pool.terms[tree])
-        room = int(limits[pair]) - outside_sum(batch.table, column, rows, counts)
-        slack[pair] = room - slope_bound(polynomial_in(batch, column), outline, room)
+        limits[pair] = _limit(cutoffs, column, tree, input_terms[column] + tree_terms[tree])
+        slack[pair] = _after_input_bounds(batch, column, prepared[places[pair]], limits[pair], scratch)
     return limits, slack
 
 
@@ -90,25 +94,50 @@ def _use_up_slack(
     batch: Batch, pool: Signatures, trees: np.ndarray, columns: np.ndarray, slack: np.ndarray
 ) -> None:
     """Tree by tree, so that each is expanded once, and made a diagram only if an input still needs that."""
-    start = 0
+    start, scratch = 0, lane_rows(batch.scratch_rows)
     for stop in range(1, len(trees) + 1):
         if stop < len(trees) and trees[stop] == trees[start]:
             continue
         heads, labels, _ = tokens_of(pool, trees[start])
         polynomial = expand(heads, labels)
-        for pair in range(start, stop):
-            outline = outline_in(batch, columns[pair])
-            slack[pair] -= slope_bound(polynomial, outline, slack[pair])
-            if slack[pair] >= 0:
-                slack[pair] -= remainder(polynomial, outline, diagram_in(batch, columns[pair]), slack[pair])
-        if slack[start:stop].max() >= 0:
+        if _charge_tree_terms(batch, columns, polynomial, slack, start, stop, scratch):
             outline, diagram = outline_of(pool, trees[start]), diagram_of(polynomial)
+            own_scratch = lane_rows(scratch_rows(outline, diagram))
             for pair in range(start, stop):
                 if slack[pair] >= 0:
                     slack[pair] -= remainder(
-                        polynomial_in(batch, columns[pair]), outline, diagram, slack[pair]
+                        polynomial_in(batch, columns[pair]), outline, diagram, slack[pair], own_scratch
                     )
         start = stop
+
+
+@lean_kernel
+def _after_input_bounds(batch: Batch, column: int, prepared: Any, slack: int, scratch: np.ndarray) -> int:
+    (rows, counts), outline = prepared
+    slack -= outside_sum(batch.table, column, rows, counts)
+    return slack - slope_bound(polynomial_in(batch, column), outline, slack, scratch)
+
+
+@lean_kernel
+def _charge_tree_terms(
+    batch: Batch,
+    columns: np.ndarray,
+    polynomial: Polynomial,
+    slack: np.ndarray,
+    start: int,
+    stop: int,
+    scratch: np.ndarray,
+) -> bool:
+    """Returns whether any of the pairs has slack left."""
+    most = -1
+    for pair in range(start, stop):
+        outline = outline_in(batch, columns[pair])
+        slack[pair] -= slope_bound(polynomial, outline, slack[pair], scratch)
+        if slack[pair] >= 0:
+            diagram = diagram_in(batch, columns[pair])
+            slack[pair] -= remainder(polynomial, outline, diagram, slack[pair], scratch)
+        most = max(most, slack[pair])
+    return most >= 0
 
 
 @inlined

@@ -26,8 +26,11 @@ PATH_FALLBACK = "path-fallback"
 INPUTS_PER_BATCH = 2048
 TERMS_PER_BATCH = 2_000_000
 CANDIDATES_PER_RESULT = 4
-EXTRA_CANDIDATES, EXTRA_SHORTLIST_CANDIDATES = 192, 960
+EXTRA_CANDIDATES, EXTRA_SHORTLIST_CANDIDATES = 192, 1280
+SMALL_INPUT = 50
+"""In terms."""
 TASKS_PER_ROUND = 128
+NO_TREE = -1
 
 
 def search_polynomials(
@@ -39,8 +42,12 @@ def search_polynomials(
     signatures = signatures_of(inputs, max_terms, threads)
     if depth > 0 and pool.terms.any():
         for ids in _batches(signatures.terms):
-            search = _Search(batch_of(signatures, ids, len(inputs.label_names)), pool, depth, threads)
-            for id_, ranking in zip(ids, search.run(shortlist), strict=True):
+            batch = batch_of(signatures, ids, len(inputs.label_names))
+            lengths = _shortlist_lengths(batch.table.terms, depth, shortlist)
+            guesses = shortlists(signatures, ids, batch.table.first_rows, pool, lengths.max(), threads)
+            guesses[np.arange(guesses.shape[1]) >= lengths[:, None]] = NO_TREE
+            found = _Search(batch, pool, depth, threads).run(guesses, sweep=not shortlist)
+            for id_, ranking in zip(ids, found, strict=True):
                 rankings[id_] = ranking
 
     over_cap = np.flatnonzero((signatures.terms == 0) & (np.diff(inputs.offsets) > 0)).tolist()
@@ -60,6 +67,12 @@ def _batches(terms: np.ndarray) -> Iterator[np.ndarray]:
         yield batch
 
 
+def _shortlist_lengths(terms: np.ndarray, depth: int, is_final: bool) -> np.ndarray:
+    """A large input has fewer rivals for its first places, and each costs more to try."""
+    extra = EXTRA_SHORTLIST_CANDIDATES if is_final else EXTRA_CANDIDATES
+    return CANDIDATES_PER_RESULT * depth + (extra * np.sqrt(np.minimum(SMALL_INPUT / terms, 1))).astype(int)
+
+
 class _Search:
     """The best trees so far for a batch of inputs. The order in which trees come never changes the end."""
 
@@ -70,20 +83,17 @@ class _Search:
         self.cutoffs = np.array([NO_CUTOFF] * len(self.leaders))
         self.lock = Lock()
 
-    def run(self, shortlist: bool) -> list[Ranking]:
-        extra = EXTRA_SHORTLIST_CANDIDATES if shortlist else EXTRA_CANDIDATES
-        length = CANDIDATES_PER_RESULT * self.depth + extra
-        candidates = shortlists(self.batch.table, self.pool, length, self.threads)
+    def run(self, candidates: np.ndarray, sweep: bool) -> list[Ranking]:
         start, stop = 0, self.depth  # In rounds, each of which tightens the cutoffs for the next.
         while start < candidates.shape[1]:
             self._try_candidates(candidates[:, start:stop])
             start, stop = stop, 4 * stop
-        if not shortlist:
+        if sweep:
             self._sweep(*_by_tree(candidates))
         return [Ranking.of((tree, score) for score, _, tree in leaders) for leaders in self.leaders]
 
     def _try_candidates(self, candidates: np.ndarray) -> None:
-        parts = (np.array_split(side, min(TASKS_PER_ROUND, candidates.size)) for side in _by_tree(candidates))
+        parts = (np.array_split(side, min(TASKS_PER_ROUND, len(side))) for side in _by_tree(candidates))
         tasks = list(zip(*parts, strict=True))
         map_in_threads(lambda pairs: self._try(*pairs), tasks, self.threads, "Comparing the shortlist")
 
@@ -117,5 +127,5 @@ class _Search:
 
 def _by_tree(candidates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Rows of candidates as pairs of a tree and a column, in the order of the trees."""
-    order = np.argsort(candidates, axis=None)
+    order = np.argsort(candidates, axis=None)[np.count_nonzero(candidates == NO_TREE) :]
     return candidates.ravel()[order], order // candidates.shape[1]

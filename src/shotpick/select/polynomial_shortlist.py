@@ -5,116 +5,128 @@ polynomial if it has features that are rare there, or lacks features that are co
 fitted to the exact results for English inputs and Europarl.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from shotpick.kernels import kernel
+from shotpick.kernels import kernel, lean_kernel
 from shotpick.parallel import map_in_threads
-from shotpick.syntax.signatures import FeatureTable, Signatures, features_of
+from shotpick.select.hits import best_first
+from shotpick.select.pile import Piles, highest_of, make_piles, pile_up
+from shotpick.syntax.lanes import LANES, lane_rows, load, spread, store
+from shotpick.syntax.signatures import Signatures, features_of
 
 ABSENT_WEIGHT, RARE_WEIGHT, COMMON_WEIGHT = 1.0, 1.3, 1.8
-ID_BITS = 32
-STEPS_PER_UNIT, HIGHEST_ESTIMATE = 1024, 2**20
+SHARE_STEPS, SURCHARGE_STEPS = 32, 8
+STEPS = SHARE_STEPS * SURCHARGE_STEPS
+"""Costs are counted in 16 bits. Over 256 they wrap around, which can only spoil a guess."""
+FARTHEST = 2**30
+MARGIN = 8 * STEPS
+"""Rounding must not take a cost below zero."""
 
 
-class _Inputs(NamedTuple):
-    """Single-precision arrays with a column an input."""
+class _Profiles(NamedTuple):
+    """Tree i has the features from `offsets[i]` up to `offsets[i + 1]`.
 
+    Its costs are those of having and of lacking every feature, as if two trees had none in common. For each
+    that they do share, one tree's share times the other's surcharge corrects that.
+    """
+
+    offsets: np.ndarray
+    rows: np.ndarray
     shares: np.ndarray
     surcharges: np.ndarray
-    degrees: np.ndarray
-    cost_of_lacking_all: np.ndarray
+    costs_of_having: np.ndarray
+    costs_of_lacking: np.ndarray
     terms: np.ndarray
     mean_coefficients: np.ndarray
 
 
-def shortlists(table: FeatureTable, pool: Signatures, length: int, threads: int) -> np.ndarray:
-    """A row of pool ids for each input, the most promising first."""
-    shares = table.holders / table.terms
-    columns = (
-        shares,
-        _surcharge(shares),
-        shares.sum(axis=0),
-        _cost_of_lacking(shares).sum(axis=0),
-        table.terms,
-        table.coefficient_sums / table.terms,
-    )
-    inputs = _Inputs(*(array.astype(np.float32) for array in columns))
-    heaps = map_in_threads(
-        lambda trees: _lowest_keys(inputs, table.first_rows, pool, trees, min(length, len(trees))),
-        np.array_split(np.flatnonzero(pool.terms), threads),
-        threads,
-        "Shortlisting",
-    )
-    return np.sort(np.hstack(heaps))[:, :length] % 2**ID_BITS
-
-
-@kernel
-def _cost_of_lacking(share: Any) -> Any:
-    return COMMON_WEIGHT * share**2
-
-
-@kernel
-def _surcharge(share: Any) -> Any:
-    """What having a feature costs over lacking it, counted from that figure for an absent feature."""
-    return RARE_WEIGHT * ((1 - share) ** 2 - 1) - ABSENT_WEIGHT * (share > 0) - _cost_of_lacking(share)
-
-
-@kernel
-def _lowest_keys(
-    inputs: _Inputs, first_rows: np.ndarray, pool: Signatures, trees: np.ndarray, length: int
+def shortlists(
+    inputs: Signatures, ids: np.ndarray, first_rows: np.ndarray, pool: Signatures, length: int, threads: int
 ) -> np.ndarray:
-    heaps = np.full((len(inputs.terms), length), np.iinfo(np.int64).max)
-    highest = np.full(len(heaps), np.iinfo(np.int64).max)
-    for tree in trees:
-        keys = _keys(inputs, first_rows, pool, tree)
-        for column in range(len(keys)):
-            if keys[column] < highest[column]:
-                highest[column] = _replace_highest(heaps[column], keys[column])
-    return heaps
+    """A row of pool ids for each of the inputs' `ids`, the most promising first."""
+    profiles = _profiles(inputs, ids, first_rows)
+
+    def closest(trees: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        places, closeness = _closest(profiles, first_rows, pool, trees, min(length, len(trees)))
+        return trees[places], closeness
+
+    parts = map_in_threads(
+        closest, np.array_split(np.flatnonzero(pool.terms), threads), threads, "Shortlisting"
+    )
+    trees, closeness = map(np.hstack, zip(*parts, strict=True))
+    return best_first(trees, closeness.astype(float), length).ids
 
 
 @kernel
-def _keys(inputs: _Inputs, first_rows: np.ndarray, pool: Signatures, tree: int) -> np.ndarray:
-    """For each input, the estimated distance followed by the tree's id, as one integer.
-
-    Each side starts as if the two had no feature in common; the tree's features then correct that.
-    """
-    terms, count = np.float32(pool.terms[tree]), len(inputs.terms)
-    from_input, from_tree = np.zeros(count, np.float32), np.zeros(count, np.float32)
-    degree = cost_of_lacking_all = np.float32(0)
-    rows, holders = features_of(pool, tree, first_rows)
-    for feature in range(len(rows)):
-        row, share = np.uint64(rows[feature]), np.float32(holders[feature] / terms)
-        surcharge = np.float32(_surcharge(share))
-        degree += share
-        cost_of_lacking_all += np.float32(_cost_of_lacking(share))
-        for column in range(count):
-            from_input[column] += inputs.shares[row, column] * surcharge
-            from_tree[column] += inputs.surcharges[row, column] * share
-
-    unshared = np.float32(ABSENT_WEIGHT + RARE_WEIGHT)
-    mean_coefficient = np.float32(pool.coefficient_sums[tree] / terms)
-    keys = np.empty(count, np.int64)
-    for column in range(count):
-        forth = from_input[column] + unshared * inputs.degrees[column] + cost_of_lacking_all
-        back = from_tree[column] + unshared * degree + inputs.cost_of_lacking_all[column]
-        estimate = (inputs.terms[column] * forth + terms * back) / (inputs.terms[column] + terms)
-        estimate += abs(inputs.mean_coefficients[column] - mean_coefficient)
-        keys[column] = int(min(estimate, HIGHEST_ESTIMATE) * STEPS_PER_UNIT) << ID_BITS | tree
-    return keys
+def _profiles(trees: Signatures, ids: np.ndarray, first_rows: np.ndarray) -> _Profiles:
+    tokens = (trees.offsets[ids + 1] - trees.offsets[ids]).sum()
+    offsets, rows = np.zeros(len(ids) + 1, np.uint32), np.empty(tokens, np.uint32)
+    shares, surcharges = np.empty(tokens, np.int16), np.empty(tokens, np.int16)
+    having, lacking = np.empty(len(ids), np.uint16), np.empty(len(ids), np.uint16)
+    terms, place = trees.terms[ids].astype(np.float32), 0
+    for column, tree in enumerate(ids):
+        own_rows, holders = features_of(trees, tree, first_rows)
+        degree = squares = 0.0
+        for feature in range(len(holders)):
+            steps = int(holders[feature] * SHARE_STEPS / terms[column] + 0.5)
+            share = steps / SHARE_STEPS
+            surcharge = RARE_WEIGHT * ((1 - share) ** 2 - 1) - ABSENT_WEIGHT - COMMON_WEIGHT * share**2
+            rows[place], shares[place], surcharges[place] = (
+                own_rows[feature],
+                steps,
+                round(surcharge * SURCHARGE_STEPS),
+            )
+            degree, squares, place = degree + share, squares + share**2, place + 1
+        offsets[column + 1] = place
+        having[column] = int((ABSENT_WEIGHT + RARE_WEIGHT) * degree * STEPS)
+        lacking[column] = int(COMMON_WEIGHT * squares * STEPS)
+    means = (trees.coefficient_sums[ids] / terms * STEPS).astype(np.float32)
+    return _Profiles(offsets, rows, shares, surcharges, having, lacking, terms, means)
 
 
 @kernel
-def _replace_highest(heap: np.ndarray, key: int) -> int:
-    """Sink a key from the top of a max-heap, and return the new top."""
-    parent, child = 0, 1
-    while child < len(heap):
-        child += heap[min(child + 1, len(heap) - 1)] > heap[child]
-        if heap[child] < key:
-            break
-        heap[parent] = heap[child]
-        parent, child = child, 2 * child + 1
-    heap[parent] = key
-    return heap[0]
+def _closest(
+    inputs: _Profiles, first_rows: np.ndarray, pool: Signatures, trees: np.ndarray, length: int
+) -> tuple[np.ndarray, np.ndarray]:
+    table, corrections = lane_rows(2 * first_rows[-1]), lane_rows(2)
+    closeness = np.empty(LANES, np.uint32)
+    piles = make_piles(len(inputs.terms), length, closeness)
+    for start in range(0, len(trees), LANES):
+        block = _profiles(pool, trees[start : start + LANES], first_rows)
+        _offer(inputs, block, start, table, corrections, closeness[: len(block.terms)], piles)
+    return highest_of(piles)
+
+
+@lean_kernel
+def _offer(
+    inputs: _Profiles,
+    block: _Profiles,
+    start: int,
+    table: np.ndarray,
+    corrections: np.ndarray,
+    closeness: np.ndarray,
+    piles: Piles,
+) -> None:
+    """A block of pool trees, one a lane, meets every input. `table` gets two rows for each feature."""
+    table.fill(0)
+    for lane in range(len(closeness)):
+        for feature in range(block.offsets[lane], block.offsets[lane + 1]):
+            table[2 * block.rows[feature], lane] = block.surcharges[feature]
+            table[2 * block.rows[feature] + 1, lane] = block.shares[feature]
+    for row in range(len(inputs.terms)):
+        forth, back = spread(inputs.costs_of_having[row]), spread(inputs.costs_of_lacking[row])
+        for feature in range(inputs.offsets[row], inputs.offsets[row + 1]):
+            forth = forth + spread(inputs.shares[feature]) * load(table, 2 * inputs.rows[feature])
+            back = back + spread(inputs.surcharges[feature]) * load(table, 2 * inputs.rows[feature] + 1)
+        store(corrections, 0, forth)
+        store(corrections, 1, back)
+        terms, mean = inputs.terms[row], inputs.mean_coefficients[row]
+        for lane in range(len(closeness)):
+            from_input = np.float32(np.uint16(corrections[0, lane] + block.costs_of_lacking[lane] + MARGIN))
+            from_tree = np.float32(np.uint16(corrections[1, lane] + block.costs_of_having[lane] + MARGIN))
+            estimate = (terms * from_input + block.terms[lane] * from_tree) / (terms + block.terms[lane])
+            estimate += abs(mean - block.mean_coefficients[lane])
+            closeness[lane] = FARTHEST - np.int32(min(estimate, np.float32(FARTHEST)))
+        pile_up(piles, row, closeness, start)

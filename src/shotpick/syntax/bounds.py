@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shotpick.kernels import inlined, kernel
+from shotpick.kernels import inlined, kernel, lean_kernel
 from shotpick.syntax.expansion import (
     CLIP,
     COEFFICIENT,
@@ -18,7 +18,7 @@ from shotpick.syntax.expansion import (
     exponents_of,
     variables_of,
 )
-from shotpick.syntax.lanes import LARGEST, lane_rows, lane_sum, load, spread, store
+from shotpick.syntax.lanes import LARGEST, lane_sum, load, spread, store
 from shotpick.syntax.signatures import Signatures, tokens_of
 
 ZERO, INFINITY, FIRST_SLOPE = range(3)
@@ -71,10 +71,16 @@ def outline_of(trees: Signatures, tree: int) -> Outline:
     return Outline(ranges[:count], steps, root, trees.largest_coefficients[tree])
 
 
-@kernel
-def slope_bound(polynomial: Polynomial, outline: Outline, limit: int) -> int:
+@inlined
+def slope_rows(outline: Outline) -> int:
+    """How many rows of scratch space the bound needs."""
+    return FIRST_SLOPE + len(outline.ranges) + len(outline.steps)
+
+
+@lean_kernel
+def slope_bound(polynomial: Polynomial, outline: Outline, limit: int, scratch: np.ndarray) -> int:
     """At least what the terms' distances to the tree add to `outside_sum`. Stops once over `limit`."""
-    scratch, total = scratch_for(outline), 0
+    total = 0
     for block in range(blocks(polynomial)):
         total += block_slope_bound(polynomial, block, outline, scratch)
         if total > limit:
@@ -83,17 +89,11 @@ def slope_bound(polynomial: Polynomial, outline: Outline, limit: int) -> int:
 
 
 @inlined
-def scratch_for(outline: Outline) -> np.ndarray:
-    scratch = lane_rows(FIRST_SLOPE + len(outline.ranges) + len(outline.steps))
-    store(scratch, ZERO, spread(0))
-    store(scratch, INFINITY, spread(LARGEST))
-    return scratch
-
-
-@inlined
 def block_slope_bound(polynomial: Polynomial, block: int, outline: Outline, scratch: np.ndarray) -> int:
     ranges, steps, zero, one = outline.ranges, outline.steps, spread(0), spread(1)
     degree = offset = least = zero
+    store(scratch, ZERO, zero)
+    store(scratch, INFINITY, spread(LARGEST))
     for row in range(len(ranges)):
         lowest, highest = spread(ranges[row, 1]), spread(ranges[row, 2])
         exponent = min(exponents_of(polynomial, block, ranges[row, 0]), highest)

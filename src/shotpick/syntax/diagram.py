@@ -9,10 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from shotpick.kernels import inlined, kernel
-from shotpick.syntax.expansion import FIRST_VARIABLE, GOLDEN_RATIO, Polynomial, bit_length, blocks
-from shotpick.syntax.lanes import LANES
+from shotpick.syntax.expansion import (
+    ABSENT,
+    CLIP,
+    COEFFICIENT,
+    FIRST_VARIABLE,
+    GOLDEN_RATIO,
+    Polynomial,
+    bit_length,
+    blocks,
+)
+from shotpick.syntax.lanes import LANES, lane_rows, load, spread, store
 
 DEAD_END, FINISH, FIRST_NODE = range(3)
+RADIX = 256
 
 
 class Diagram(NamedTuple):
@@ -80,15 +90,34 @@ def _powers(polynomial: Polynomial) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _sorted_terms(polynomial: Polynomial, first_powers: np.ndarray) -> np.ndarray:
-    """By coefficient, then row by row. Digits that a float cannot hold cost some sharing, never a term."""
-    keys = np.empty(len(polynomial.coefficients))
-    for term in range(len(keys)):
-        key, scale = float(polynomial.coefficients[term]), 1.0
-        for row in range(FIRST_VARIABLE, polynomial.height):
-            scale /= first_powers[row + 1] - first_powers[row]
-            key += scale * _exponent(polynomial, term, row)
-        keys[term] = key
-    return np.argsort(keys, kind="mergesort")
+    """By coefficient, then row by row. Coefficients over CLIP count as equal, which only costs sharing."""
+    order, digits = np.arange(len(polynomial.coefficients)), lane_rows(blocks(polynomial))
+    radix = 1
+    for row in range(polynomial.height - 1, ABSENT, -1):  # Several rows make a digit of a radix sort.
+        values = first_powers[row + 1] - first_powers[row]
+        if row == COEFFICIENT:
+            values = min(polynomial.coefficients.max(), CLIP) + 1
+        if radix > 1 and radix * values > RADIX:
+            order, radix = _sorted_by(digits.ravel(), radix, order), 1
+        for block in range(len(digits)):
+            digit = load(polynomial.exponents, block * polynomial.height + row) * spread(radix)
+            store(digits, block, digit + load(digits, block) if radix > 1 else digit)
+        radix *= values
+    return _sorted_by(digits.ravel(), radix, order)
+
+
+@kernel
+def _sorted_by(digits: np.ndarray, radix: int, order: np.ndarray) -> np.ndarray:
+    places, new_order = np.zeros(radix + 1, np.uint32), np.empty_like(order)
+    for term in range(len(order)):
+        places[np.uint32(digits[term] + 1)] += 1
+    for digit in range(radix):
+        places[digit + 1] += places[digit]
+    for term in order:
+        digit = np.uint32(digits[np.uint64(term)])
+        new_order[places[digit]] = term
+        places[digit] += 1
+    return new_order
 
 
 @kernel

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shotpick.kernels import inlined, kernel
-from shotpick.syntax.lanes import LANES, Lanes, lane_rows, load, spread, store
+from shotpick.kernels import inlined, kernel, lean_kernel
+from shotpick.syntax.lanes import LANES, Lanes, lane_rows, load
 
 ABSENT, COEFFICIENT, FIRST_VARIABLE = range(3)
 CLIP = 10_000  # A lane holds this plus the longest tree's number of tokens.
@@ -96,20 +96,34 @@ def expand(heads: np.ndarray, labels: np.ndarray) -> Polynomial:
     """The polynomial of a tree that is not empty. Ask `unmerged_terms` first: it may not fit in memory.
 
     While it grows, a term is a column of integers: the coefficient, then the exponents as bit fields.
-    Multiplying two terms adds their fields, a whole word at a time.
+    Multiplying two terms adds their fields, a whole word at a time. Each node's product is a stretch of
+    columns in one array. It begins as the term 1, with one spare column.
     """
     variables = variables_of(heads, labels)
     rows, fields = _lay_out(variables)
-    one = np.zeros((fields[-1, 0] + 1, 1), np.int64)
-    one[0, 0] = 1
-    products, counts = [one] * (len(heads) + 1), np.ones(len(heads) + 1, np.int64)
+    starts, counts = np.arange(0, 2 * len(heads) + 2, 2), np.ones(len(heads) + 1, np.int64)
+    free = first_free = 2 * len(starts)
+    spare = len(heads) + LANES
+    terms = np.empty((fields[-1, 0] + 1, first_free + 8 * spare), np.int64)
+    for word in range(len(terms)):
+        terms[word, :first_free].fill(word == 0)
     for token in children_first(heads):
         head, row = heads[token], rows[variables[token]]
-        terms, count = (products[token + 1], counts[token + 1]) if variables[token] & 1 else (one.copy(), 0)
-        count = _add_variable(terms, count, fields[row, 0], 1 << fields[row, 1])
-        products[head], counts[head] = _multiply(products[head], counts[head], terms, count)
-        products[token + 1] = one
-    return _unpack(products[0], counts[0], rows, fields)
+        word, field = fields[row, 0], 1 << fields[row, 1]
+        if not variables[token] & 1:  # Leaves come first, while their head's product is a single term.
+            terms[word, starts[head]] += field
+            continue
+        start = starts[token + 1]
+        count = _add_variable(terms, start, counts[token + 1], word, field)
+        target = start if counts[head] == 1 and start >= first_free else free
+        if target + counts[head] * count + spare > terms.shape[1]:
+            terms = _widened(terms, free, target + counts[head] * count + spare)
+        _multiply(terms, starts[head], counts[head], start, count, target)
+        counts[head] = _merge(terms, target, counts[head] * count) if counts[head] > 1 else count
+        starts[head] = target
+        if target == free:
+            free += counts[head] + spare
+    return _unpack(terms, starts[0], counts[0], rows, fields)
 
 
 @kernel
@@ -138,59 +152,65 @@ def _lay_out(variables: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @kernel
-def _add_variable(terms: np.ndarray, count: int, word: int, field: int) -> int:
-    """Add a lone variable to a polynomial of `count` terms, in place, and return the new count."""
+def _widened(terms: np.ndarray, used: int, needed: int) -> np.ndarray:
+    wider = np.empty((len(terms), needed + used), np.int64)
+    for word in range(len(terms)):
+        for column in range(used):
+            wider[word, column] = terms[word, column]
+    return wider
+
+
+@lean_kernel
+def _add_variable(terms: np.ndarray, start: int, count: int, word: int, field: int) -> int:
+    """Add a lone variable to a stretch of terms, in place, and return the new count."""
+    end = np.uint64(start + count)  # Unsigned indices spare Numba's checks for negative ones.
     for other in range(len(terms)):
-        terms[other, count] = 0
-    terms[0, count], terms[word, count] = 1, field
-    for term in range(count):
-        if terms[word, term] == field and _alike(terms, term, count):
+        terms[other, end] = 0
+    terms[0, end], terms[word, end] = 1, field
+    for term in range(np.uint64(start), end):
+        if terms[word, term] == field and _alike(terms, term, end):
             terms[0, term] += 1
             return count
     return count + 1
 
 
-@kernel
+@lean_kernel
 def _multiply(
-    left: np.ndarray, left_count: int, right: np.ndarray, right_count: int
-) -> tuple[np.ndarray, int]:
-    """The product's terms and their count. A spare column is left for `_add_variable`."""
-    count = left_count * right_count
-    terms = np.empty((len(left), count + 1), np.int64)
+    terms: np.ndarray, left: int, left_count: int, right: int, right_count: int, target: int
+) -> None:
     for word in range(len(terms)):
         for i in range(left_count):
-            factor, start = left[word, i], np.uint64(i * right_count)
+            factor, products = terms[word, left + i], terms[word, target + i * right_count :]
             for j in range(np.uint64(right_count)):
-                terms[word, start + j] = factor + right[word, j] if word else factor * right[word, j]
-    return terms, _merge(terms, count) if min(left_count, right_count) > 1 else count
+                other = terms[word, np.uint64(right) + j]
+                products[j] = factor + other if word else factor * other
 
 
 @kernel
-def _merge(terms: np.ndarray, count: int) -> int:
-    """Add up like terms at the front of the array, and return how many there are."""
+def _merge(terms: np.ndarray, start: int, count: int) -> int:
+    """Add up like terms at the front of their stretch, and return how many there are."""
     bits = bit_length(4 * count)
-    table = np.zeros(1 << bits, np.uint32)  # Open addressing; an entry is a term's place, plus one.
-    slots = np.zeros(count, np.uint64)
-    for word in range(1, len(terms)):
-        for term in range(count):
-            slots[term] = (slots[term] ^ np.uint64(terms[word, term])) * GOLDEN_RATIO
-    kept, one = np.uint64(0), np.uint64(1)  # Unsigned indices spare Numba's checks for negative ones.
-    for term in range(count):
-        slot = slots[term] >> np.uint64(64 - bits)
-        while table[slot] and not _alike(terms, table[slot] - one, term):
+    table = np.zeros(1 << bits, np.uint32)  # Open addressing; an entry is a term's column.
+    kept, one = np.uint64(start), np.uint64(1)
+    for term in range(np.uint64(start), np.uint64(start + count)):
+        mixed = np.uint64(terms[1, term]) * GOLDEN_RATIO
+        for word in range(2, len(terms)):
+            mixed = (mixed ^ np.uint64(terms[word, term])) * GOLDEN_RATIO
+        slot = mixed >> np.uint64(64 - bits)
+        while table[slot] and not _alike(terms, table[slot], term):
             slot = (slot + one) & np.uint64(len(table) - 1)
         if table[slot]:
-            terms[0, table[slot] - one] += terms[0, term]
+            terms[0, table[slot]] += terms[0, term]
         else:
             terms[0, kept], terms[1, kept] = terms[0, term], terms[1, term]
             for word in range(2, len(terms)):
                 terms[word, kept] = terms[word, term]
-            kept += one
             table[slot] = kept
-    return int(np.int64(kept))
+            kept += one
+    return int(np.int64(kept)) - start
 
 
-@kernel
+@lean_kernel
 def _alike(terms: np.ndarray, this: int, that: int) -> bool:
     difference = terms[1, this] ^ terms[1, that]
     for word in range(2, len(terms)):
@@ -199,17 +219,16 @@ def _alike(terms: np.ndarray, this: int, that: int) -> bool:
 
 
 @kernel
-def _unpack(terms: np.ndarray, count: int, rows: np.ndarray, fields: np.ndarray) -> Polynomial:
-    exponents, coefficients = lane_rows((count + LANES - 1) // LANES * len(fields)), np.empty(count, np.int64)
+def _unpack(terms: np.ndarray, start: int, count: int, rows: np.ndarray, fields: np.ndarray) -> Polynomial:
+    for word in range(len(terms)):
+        terms[word, start + count : start + count + LANES].fill(0)
+    exponents = lane_rows((count + LANES - 1) // LANES * len(fields))
     for block in range((count + LANES - 1) // LANES):
-        start, top = np.uint64(block * LANES), block * len(fields)
-        filled = np.uint64(min(LANES, count - block * LANES))
+        first, top = np.uint64(start + block * LANES), block * len(fields)
         for row in range(len(fields)):
             word, shift, mask = fields[row, 0], fields[row, 1], fields[row, 2]
-            store(exponents, top + row, spread(0))
-            for lane in range(filled):
-                exponents[top + row, lane] = terms[word, start + lane] >> shift & mask
-        for lane in range(filled):
-            coefficients[start + lane] = terms[0, start + lane]
-            exponents[top + COEFFICIENT, lane] = min(terms[0, start + lane], CLIP)
-    return Polynomial(rows, exponents, coefficients, len(fields))
+            for lane in range(np.uint64(LANES)):
+                exponents[top + row, lane] = terms[word, first + lane] >> shift & mask
+        for lane in range(np.uint64(LANES)):
+            exponents[top + COEFFICIENT, lane] = min(terms[0, first + lane], CLIP)
+    return Polynomial(rows, exponents, terms[0, start : start + count].copy(), len(fields))

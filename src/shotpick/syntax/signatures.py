@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shotpick.kernels import inlined, kernel
+from shotpick.kernels import inlined, kernel, lean_kernel
 from shotpick.syntax.expansion import blocks, expand, exponents_of, unmerged_terms, variables_of
 from shotpick.syntax.lanes import lane_sum, spread
 from shotpick.syntax.trees import Trees
@@ -134,7 +134,7 @@ def _outside_share(column_holders: int, holders: int) -> int:
     return -int(np.int64(column_holders)) if column_holders else holders
 
 
-@kernel
+@lean_kernel
 def outside_sum(table: FeatureTable, column: int, rows: np.ndarray, counts: np.ndarray) -> int:
     """Over the terms of a column and of another tree, the features that the opposite side never has."""
     total = table.degree_sums[column]
