@@ -103,7 +103,9 @@ def test_help_and_a_fuzzy_search_load_nothing_heavy(memory, tmp_path):
 
     heavy = {"torch", "spacy", "transformers", "pandas", "snakemake", "sacremoses"}
     assert not loaded("--help") & (heavy | {"numpy"})
-    assert not loaded("select", memory, write_lines(tmp_path / "input", GERMAN[:1])) & heavy
+    select = "select", memory, write_lines(tmp_path / "input", GERMAN[:1])
+    assert not loaded(*select) & heavy
+    assert "scipy.linalg" not in loaded(*select), "Compiled kernels should load without the compiler."
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from shotpick.syntax.diagram import diagram_of
 from shotpick.syntax.distance import remainder, scratch_rows
 from shotpick.syntax.expansion import expand
 from shotpick.syntax.lanes import LANES, lane_rows
-from shotpick.syntax.paths import path_vectors
+from shotpick.syntax.paths import nearest_paths, path_columns, path_vectors
 from shotpick.syntax.signatures import box_bounds, feature_table, features_of, outside_sum, tokens_of
 from shotpick.syntax.trees import Trees
 
@@ -121,3 +121,14 @@ def test_a_diagram_of_independent_choices_has_a_node_a_variable():
 def test_path_vectors_count_the_labels_above_each_token():
     vectors = path_vectors(tree("2 0 2 3", "a root a a"), {"root": 0, "unused": 1, "a": 2})
     assert vectors.tolist() == [[0, 0, 0], [1, 0, 1], [1, 0, 0], [1, 0, 1], [1, 0, 2]]
+
+
+@pytest.mark.parametrize("kind", ["small", "ordinary", "forests"])
+def test_nearest_paths_equal_the_definition(kind):
+    random = Random(kind)
+    for this, that in [(KINDS[kind](random), KINDS[kind](random)) for _ in range(10)]:
+        signatures, labels = signed([this, that])
+        columns = path_columns(this, {name: label for label, name in enumerate(labels)})
+        forth, back = nearest_paths(*columns, *tokens_of(signatures, 1)[:2])
+        these, those = oracle.path_vectors(this), oracle.path_vectors(that)
+        assert (forth.tolist(), back) == (oracle.nearest(these, those), sum(oracle.nearest(those, these)))

@@ -39,6 +39,7 @@ def small_portions(monkeypatch):
         "CANDIDATES_PER_RESULT": 1,
         "EXTRA_CANDIDATES": 0,
         "EXTRA_SHORTLIST_CANDIDATES": 10,
+        "SMALL_INPUT": 20,
         "TASKS_PER_ROUND": 3,
         "TREES_PER_TASK": 7,
         "INPUTS_PER_BATCH": 20,

@@ -9,8 +9,8 @@ from shotpick.kernels import kernel
 from shotpick.parallel import map_in_threads
 from shotpick.select.polynomial_index import load_pool
 from shotpick.select.ranking import Ranking
-from shotpick.syntax.paths import path_distance, path_vectors
-from shotpick.syntax.signatures import Signatures
+from shotpick.syntax.paths import nearest_paths, path_columns
+from shotpick.syntax.signatures import Signatures, tokens_of
 from shotpick.syntax.trees import Trees
 
 
@@ -27,8 +27,7 @@ def search_paths(
             return Ranking([], [])
         ids = np.arange(len(pool.terms)) if candidates is None else np.array(candidates[number], np.int64)
         ids = ids[pool.offsets[ids + 1] > pool.offsets[ids]]
-        counts = np.ascontiguousarray(path_vectors(tree, label_ids).T)
-        distances = _distances(counts, counts.sum(axis=0, dtype=np.int32), pool, ids)
+        distances = _distances(*path_columns(tree, label_ids), pool, ids)
         # Both parts of these fractions are small, so equal floats are equal fractions.
         best = np.argsort(distances, kind="stable")[:depth]
         return Ranking.of(zip(ids[best], distances[best], strict=True))
@@ -40,6 +39,7 @@ def search_paths(
 def _distances(counts: np.ndarray, depths: np.ndarray, pool: Signatures, ids: np.ndarray) -> np.ndarray:
     distances = np.empty(len(ids))
     for position, tree in enumerate(ids):
-        first, last = pool.offsets[tree], pool.offsets[tree + 1]
-        distances[position] = path_distance(counts, depths, pool.heads[first:last], pool.labels[first:last])
+        heads, labels, _ = tokens_of(pool, tree)
+        nearest, back = nearest_paths(counts, depths, heads, labels)
+        distances[position] = (nearest.sum() + back) / (len(depths) + len(heads) + 1)
     return distances

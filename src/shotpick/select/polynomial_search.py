@@ -68,9 +68,9 @@ def _batches(terms: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def _shortlist_lengths(terms: np.ndarray, depth: int, is_final: bool) -> np.ndarray:
-    """A large input has fewer rivals for its first places, and each costs more to try."""
-    extra = EXTRA_SHORTLIST_CANDIDATES if is_final else EXTRA_CANDIDATES
-    return CANDIDATES_PER_RESULT * depth + (extra * np.sqrt(np.minimum(SMALL_INPUT / terms, 1))).astype(int)
+    """Without a sweep to follow, a large input gets fewer: each costs more, and its guesses are better."""
+    extra = EXTRA_SHORTLIST_CANDIDATES * np.sqrt(np.minimum(SMALL_INPUT / terms, 1))
+    return CANDIDATES_PER_RESULT * depth + np.where(is_final, extra.astype(int), EXTRA_CANDIDATES)
 
 
 class _Search:

@@ -46,17 +46,15 @@ def shortlists(
     inputs: Signatures, ids: np.ndarray, first_rows: np.ndarray, pool: Signatures, length: int, threads: int
 ) -> np.ndarray:
     """A row of pool ids for each of the inputs' `ids`, the most promising first."""
-    profiles = _profiles(inputs, ids, first_rows)
+    trees = np.flatnonzero(pool.terms)
 
-    def closest(trees: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def closest(some: np.ndarray) -> np.ndarray:
+        profiles = _profiles(inputs, some, first_rows)
         places, closeness = _closest(profiles, first_rows, pool, trees, min(length, len(trees)))
-        return trees[places], closeness
+        return best_first(trees[places], closeness.astype(float), length).ids
 
-    parts = map_in_threads(
-        closest, np.array_split(np.flatnonzero(pool.terms), threads), threads, "Shortlisting"
-    )
-    trees, closeness = map(np.hstack, zip(*parts, strict=True))
-    return best_first(trees, closeness.astype(float), length).ids
+    tasks = np.array_split(np.ascontiguousarray(ids), min(threads, len(ids)))
+    return np.vstack(map_in_threads(closest, tasks, threads, "Shortlisting"))
 
 
 @kernel

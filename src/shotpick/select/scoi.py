@@ -6,14 +6,15 @@ import numpy as np
 
 from shotpick.corpus.languages import base_language
 from shotpick.corpus.tokenizers import word_tokenizer
+from shotpick.kernels import kernel
 from shotpick.parallel import map_in_threads
 from shotpick.select.bm25 import search_bm25
 from shotpick.select.kinds import TREE_INDEX
 from shotpick.select.polynomial_index import load_pool
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
-from shotpick.syntax.paths import path_vectors
-from shotpick.syntax.trees import Trees
+from shotpick.syntax.paths import nearest_paths, path_columns
+from shotpick.syntax.signatures import Signatures, tokens_of
 
 GAIN = 1e-12
 """Less than this is rounding, not a gain."""
@@ -30,7 +31,6 @@ class SCOI(Selector):
 
         assert search.trees is not None
         pool, inputs, _ = load_pool(search.indexes[TREE_INDEX], search.trees)
-        pool_trees = Trees(pool.offsets, pool.heads, pool.labels, inputs.label_names)
         label_ids = {name: label for label, name in enumerate(inputs.label_names)}
         shortlists = search_bm25(search, "bm25", max(self.candidates, depth)).ids.tolist()
 
@@ -42,8 +42,7 @@ class SCOI(Selector):
 
         def rerank(position: int) -> Ranking:
             ids = shortlists[position]
-            wanted = path_vectors(inputs[position], label_ids)
-            syntax = np.array([_closeness(wanted, path_vectors(pool_trees[id_], label_ids)) for id_ in ids])
+            syntax = _closeness(*path_columns(inputs[position], label_ids), pool, np.array(ids))
             words = np.array(
                 [[word in pool_words[id_] for word in input_words[position]] for id_ in ids], float
             )
@@ -52,8 +51,14 @@ class SCOI(Selector):
         return map_in_threads(rerank, range(len(shortlists)), search.threads, "Covering")
 
 
-def _closeness(wanted: np.ndarray, offered: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.abs(wanted[:, None] - offered[None]).sum(axis=2).min(axis=1))
+@kernel
+def _closeness(counts: np.ndarray, depths: np.ndarray, pool: Signatures, ids: np.ndarray) -> np.ndarray:
+    closeness = np.empty((len(ids), len(depths)))
+    for row, tree in enumerate(ids):
+        heads, labels, _ = tokens_of(pool, tree)
+        for column, distance in enumerate(nearest_paths(counts, depths, heads, labels)[0]):
+            closeness[row, column] = 1 / (1 + distance)
+    return closeness
 
 
 def alternate(kinds: tuple[np.ndarray, ...], depth: int) -> list[tuple[int, float]]:

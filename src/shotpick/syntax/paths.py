@@ -23,9 +23,17 @@ def path_vectors(tree: Tree, label_ids: Mapping[str, int]) -> np.ndarray:
     return vectors
 
 
+def path_columns(tree: Tree, label_ids: Mapping[str, int]) -> tuple[np.ndarray, np.ndarray]:
+    """The vectors as columns, and the sum of each."""
+    counts = np.ascontiguousarray(path_vectors(tree, label_ids).T)
+    return counts, counts.sum(axis=0, dtype=np.int32)
+
+
 @kernel
-def path_distance(counts: np.ndarray, depths: np.ndarray, heads: np.ndarray, labels: np.ndarray) -> float:
-    """From one tree's path vectors (the columns of `counts`, which sum to `depths`) to another tree.
+def nearest_paths(
+    counts: np.ndarray, depths: np.ndarray, heads: np.ndarray, labels: np.ndarray
+) -> tuple[np.ndarray, int]:
+    """From each of one tree's `path_columns` to the nearest of another tree, and the sum for the way back.
 
     A walk through the other tree changes one count a step, and so each of the distances by one.
     """
@@ -53,7 +61,7 @@ def path_distance(counts: np.ndarray, depths: np.ndarray, heads: np.ndarray, lab
             _step(distances, counts[label], path[label], -1)
             path[label] -= 1
             node = heads[node - 1]
-    return (total + nearest.sum()) / (len(depths) + len(heads) + 1)
+    return nearest, total
 
 
 @kernel
