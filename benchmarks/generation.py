@@ -8,7 +8,6 @@ otherwise, and neither's time includes loading the weights.
 import argparse
 import random
 import sys
-import time
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -17,6 +16,7 @@ from pathlib import Path
 import torch
 import transformers
 from rapidfuzz import fuzz, process
+from timing import print_header, print_row, timed
 
 from shotpick.corpus.datafile import DataFile
 from shotpick.corpus.languages import language_name
@@ -106,9 +106,7 @@ def complete(backend: Backend, prompts: list[str]) -> list[str]:
 def measure(generate: Generate, prompts: list[str]) -> tuple[list[str], float, float]:
     """The answers, up to their stop, and the wall and CPU seconds that they took."""
     generate([min(prompts, key=len)])  # Loads the weights and pages them in.
-    wall, cpu = time.perf_counter(), time.process_time()
-    texts = generate(prompts)
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    texts, cpu, wall, _ = timed(partial(generate, prompts))
     return [text.partition(STOP)[0].strip() for text in texts], wall, cpu
 
 
@@ -123,11 +121,9 @@ def compare(name: str, arguments: argparse.Namespace) -> bool:
     peer, generate = load_peer(fetch_model(name), arguments.precision)
     theirs, their_wall, their_cpu = measure(generate, prompts)
     same = sum(map(str.__eq__, ours, theirs))
-    print(
-        f"| {name} | {tokens:.0f} | {peer} | {their_wall:.1f} | {our_wall:.1f} "
-        f"| {their_wall / our_wall:.1f}x | {their_cpu / our_cpu:.1f}x | {same} of {len(prompts)} |",
-        flush=True,
-    )
+    seconds = f"{their_wall:.1f}", f"{our_wall:.1f}"
+    ratios = f"{their_wall / our_wall:.1f}x", f"{their_cpu / our_cpu:.1f}x"
+    print_row(name, f"{tokens:.0f}", peer, *seconds, *ratios, f"{same} of {len(prompts)}")
     return same == len(prompts)
 
 
@@ -135,8 +131,9 @@ def main() -> None:
     arguments = parse_arguments()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    print("| model | tokens a prompt | peer | peer, s | shotpick, s | wall ratio | CPU ratio | same text |")
-    print("|---|---:|---|---:|---:|---:|---:|---:|")
+    print_header(
+        "Model", "Tokens a prompt", "Peer", "Peer, s", "shotpick, s", "Wall ratio", "CPU ratio", "Same text"
+    )
     agreements = [compare(name, arguments) for name in arguments.models]
     if arguments.precision == "float32" and not all(agreements):
         sys.exit("The texts differ, which they should not in float32.")

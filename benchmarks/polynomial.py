@@ -5,9 +5,7 @@ process, so that its peak memory is its own. No time includes compiling the kern
 """
 
 import argparse
-import resource
 import sys
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -15,10 +13,10 @@ from itertools import pairwise
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from timing import column
+from timing import Timed, column, print_header, print_row, timed
 
 from shotpick.arrays import load_arrays
 from shotpick.parallel import available_cores
@@ -35,13 +33,6 @@ YARDSTICK_SAMPLE = 2000
 SIZE_CLASSES = [1, 30, 100, 1000, 10_000, 2**32]
 
 
-class Timed(NamedTuple):
-    result: Any
-    cpu: float
-    wall: float
-    peak_bytes: int
-
-
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -56,6 +47,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--check-trees", type=int, default=20_000, help="pool trees to search exhaustively; 0 skips that")
     add("--check-inputs", type=int, default=50, help="inputs for that, from the smallest to the largest")
     add("--left-out", type=int, default=0, help="try a sample of so many trees that the cap leaves out")
+    add(
+        "--large-inputs", type=int, nargs="*", default=[], help="search for pool trees of about so many terms"
+    )
+    add("--copies", type=int, default=1, help="above 1, also index and search the pool repeated so often")
     add("--higher-cap", type=int, default=30_000_000, help="the most unmerged terms in that sample")
     return parser.parse_args()
 
@@ -69,13 +64,6 @@ def parse_once(path: Path, number: int, limit: int | None, language: str, output
 def in_new_process(work: Callable[..., Any], *arguments: Any) -> Any:
     with ProcessPoolExecutor(1, get_context("spawn")) as executor:
         return executor.submit(work, *arguments).result()
-
-
-def timed(work: Callable[[], Any]) -> Timed:
-    cpu, wall = time.process_time(), time.perf_counter()
-    result = work()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Timed(result, time.process_time() - cpu, time.perf_counter() - wall, peak)
 
 
 def compile_kernels() -> None:
@@ -95,9 +83,9 @@ def time_spacy(arguments: argparse.Namespace) -> float:
     return timed(lambda: sum(1 for _ in pipeline.pipe(sample))).cpu * len(sentences) / len(sample)
 
 
-def time_index(trees_file: Path, limit: int | None, index: Path) -> Timed:
+def time_index(files: list[Path], limit: int | None, index: Path) -> Timed:
     compile_kernels()
-    whole = Trees.read(trees_file)
+    whole = Trees.read(*files)
     offsets = whole.offsets[: None if limit is None else limit + 1]
     trees = Trees(offsets, whole.heads[: offsets[-1]], whole.labels[: offsets[-1]], whole.label_names)
     return timed(partial(build_polynomial_index, trees, index))
@@ -106,6 +94,26 @@ def time_index(trees_file: Path, limit: int | None, index: Path) -> Timed:
 def time_search(index: Path, inputs: Trees, threads: int, shortlist: bool) -> Timed:
     compile_kernels()
     return timed(partial(search_polynomials, index, inputs, DEPTH, threads, shortlist))
+
+
+def time_large_input(index: Path, terms: int, threads: int) -> dict[str, Timed]:
+    sizes = load_arrays(index)[0]["terms"]
+    id_ = np.abs(sizes.astype(np.int64) - terms).argmin()
+    tree = stored_trees(index)[id_]
+    name = f"for one input of {len(tree.heads)} tokens and {sizes[id_]:,} terms"
+    return {
+        f"{mode} search {name}": in_new_process(
+            time_search, index, Trees.pack([tree]), threads, mode != "exact"
+        )
+        for mode in ("exact", "shortlist")
+    }
+
+
+def time_copies(files: list[Path], inputs: Trees, index: Path, threads: int) -> dict[str, Timed]:
+    return {
+        f"index of {len(files)} copies": in_new_process(time_index, files, None, index),
+        f"exact search in {len(files)} copies": in_new_process(time_search, index, inputs, threads, False),
+    }
 
 
 def stored_trees(index: Path) -> Trees:
@@ -156,17 +164,11 @@ def try_left_out(index: Path, inputs: Trees, exact: Sequence[Ranking], arguments
     )
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    print(*(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)), "", sep="\n")
-
-
 def print_times(stages: dict[str, Timed], yardstick: float) -> None:
-    rows = [
-        [name, f"{cpu:.1f}", f"{wall:.1f}", f"{cpu / yardstick:.4f}", f"{peak / 1e9:.2f}"]
-        for name, (_, cpu, wall, peak) in stages.items()
-    ]
-    header = ["stage", "CPU s", "wall s", "of the yardstick", "peak GB"]
-    print_table(header, [["spaCy (yardstick)", f"{yardstick:.0f}", "", "1", ""], *rows])
+    print_header("Stage", "CPU s", "Wall s", "Of the yardstick", "Peak GB")
+    print_row("spaCy (yardstick)", f"{yardstick:.0f}", "", "1", "")
+    for name, (_, cpu, wall, peak) in stages.items():
+        print_row(name, f"{cpu:.1f}", f"{wall:.1f}", f"{cpu / yardstick:.4f}", f"{peak:.2f}")
 
 
 def print_recall(exact: Sequence[Ranking], guessed: Sequence[Ranking], sizes: np.ndarray) -> None:
@@ -174,12 +176,10 @@ def print_recall(exact: Sequence[Ranking], guessed: Sequence[Ranking], sizes: np
     found = np.array([len({*ids} & {*guess.ids}) for ids, guess in zip(wanted, guessed, strict=True)])
     totals = np.array([len(ids) for ids in wanted])
     classes = {f"from {low:,}": (low <= sizes) & (sizes < high) for low, high in pairwise(SIZE_CLASSES)}
-    rows = [
-        [name, f"{members.sum():,}", f"{found[members].sum() / totals[members].sum():.1%}"]
-        for name, members in (classes | {"all": sizes > 0}).items()
-        if members.any()
-    ]
-    print_table(["terms in the input", "inputs", f"shortlist's recall of the top {RECALL_DEPTH}"], rows)
+    print_header("Terms in the input", "Inputs", f"Shortlist's recall of the top {RECALL_DEPTH}")
+    for name, members in (classes | {"all": sizes > 0}).items():
+        if members.any():
+            print_row(name, f"{members.sum():,}", f"{found[members].sum() / totals[members].sum():.1%}")
 
 
 def benchmark(arguments: argparse.Namespace, folder: Path) -> None:
@@ -191,7 +191,7 @@ def benchmark(arguments: argparse.Namespace, folder: Path) -> None:
     in_new_process(parse_once, arguments.inputs, 0, None, arguments.language, input_file)
     index, inputs = folder / "index", Trees.read(input_file)
 
-    built = in_new_process(time_index, pool_file, arguments.pool_size, index)
+    built = in_new_process(time_index, [pool_file], arguments.pool_size, index)
     exact = in_new_process(time_search, index, inputs, 1, False)
     guessed = in_new_process(time_search, index, inputs, 1, True)
     stages = {"index": built, "exact search": exact, "shortlist search": guessed}
@@ -204,6 +204,10 @@ def benchmark(arguments: argparse.Namespace, folder: Path) -> None:
         remarks.append(
             f"{arguments.threads} threads are {exact.wall / threaded.wall:.2f} times as fast as one."
         )
+    for terms in arguments.large_inputs:
+        stages |= time_large_input(index, terms, arguments.threads)
+    if arguments.copies > 1:
+        stages |= time_copies([pool_file] * arguments.copies, inputs, folder / "copies", arguments.threads)
     print_times(stages, in_new_process(time_spacy, arguments))
 
     facts = load_arrays(index)[1]
@@ -219,7 +223,7 @@ def benchmark(arguments: argparse.Namespace, folder: Path) -> None:
         remarks.append(check_exhaustively(index, inputs, sizes, arguments))
     if arguments.left_out:
         remarks.append(try_left_out(index, inputs, exact.result, arguments))
-    print(*(f"- {remark}" for remark in remarks), sep="\n")
+    print("", *(f"- {remark}" for remark in remarks), sep="\n")
 
 
 if __name__ == "__main__":

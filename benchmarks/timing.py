@@ -7,18 +7,37 @@ import sys
 import time
 from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from shotpick.corpus.datafile import DataFile
+
+
+class Timed(NamedTuple):
+    result: Any
+    cpu: float
+    wall: float
+    peak_gigabytes: float
+    """Of the whole process so far."""
+
+
+def timed(work):
+    cpu, wall = time.process_time(), time.perf_counter()
+    result = work()
+    return Timed(result, time.process_time() - cpu, time.perf_counter() - wall, peak_gigabytes())
 
 
 def cpu_seconds(work, repeats=1):
     """The result of `work`, and its least CPU time."""
     times = []
     for _ in range(repeats):
-        start = time.process_time()
-        result = work()
-        times.append(time.process_time() - start)
+        result, cpu, *_ = timed(work)
+        times.append(cpu)
     return result, min(times)
+
+
+def peak_gigabytes(usage=None):
+    usage = usage or resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
 def column(path, number=0, limit=None):
@@ -58,6 +77,5 @@ def print_machine():
         else []
     )
     processor = names[0].partition(": ")[2] if names else platform.machine()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"\n{processor}, {os.cpu_count()} cores, Python {platform.python_version()}.", end=" ")
-    print(f"Peak memory of this run, peers included: {peak:.1f} GB.")
+    print(f"Peak memory of this run, peers included: {peak_gigabytes():.1f} GB.")

@@ -1,6 +1,6 @@
 """What a release stored must open in every later one.
 
-Each archive holds a model-written memory with its indexes, inputs, and the selections of the release that made it.
+An archive holds a model-written memory with its indexes, some inputs, and that release's selections.
 """
 
 import tarfile
