@@ -35,6 +35,7 @@ format: install
 		print(yaml.safe_dump(schema(), sort_keys=False), end="")' > workflow/schemas/config.schema.yaml
 
 # POOL is English<TAB>French, and INPUTS is English. docs/speed.md says what was measured with them.
+# TREES, if given, is a Parquet file that keeps the pool's trees from run to run.
 POOL ?= resources/data/scale/europarl.en-fr.tsv.xz
 INPUTS ?= resources/data/test/flores/devtest/eng_Latn.devtest.xz
 MEMORY ?= resources/data/tm/libreoffice-help/en-de.tsv.xz
@@ -44,7 +45,8 @@ bench: install
 	$(BIN)/python benchmarks/preparation.py "$(POOL)"
 	$(BIN)/python benchmarks/scaling.py "$(POOL)" "$(INPUTS)"
 	$(BIN)/python benchmarks/generation.py "$(MEMORY)" --swap --models google/flan-t5-base
-	$(BIN)/python benchmarks/polynomial.py "$(POOL)" "$(INPUTS)"
+	$(BIN)/python benchmarks/polynomial.py "$(POOL)" "$(INPUTS)" --threads 2 $(if $(TREES),--pool-trees "$(TREES)")
+	$(BIN)/python benchmarks/features.py "$(POOL)" "$(INPUTS)"
 
 .venv/installed: envs/main.txt envs/dev.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Needs Python 3.11+: make PYTHON=python3.11")'

@@ -10,7 +10,7 @@ from pathlib import Path
 from shotpick.files import digest, file_digest
 
 PACKAGE = Path(__file__).parents[1]
-WITHOUT_EFFECT_ON_RESULTS = {PACKAGE / "gpus.py", PACKAGE / "progress.py"}
+WITHOUT_EFFECT_ON_RESULTS = {PACKAGE / name for name in ("garbage.py", "gpus.py", "progress.py")}
 
 
 def code_digest(script: Path, root: Path = PACKAGE) -> str:
