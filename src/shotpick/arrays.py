@@ -21,6 +21,7 @@ class ArrayWriter:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.shapes: dict[str, tuple[int, ...]] = {}
+        self._types: dict[str, np.dtype] = {}
         self.facts: dict[str, Any] = {}
 
     def append(self, **pieces: np.ndarray) -> None:
@@ -45,6 +46,7 @@ class ArrayWriter:
     @contextmanager
     def _open(self, name: str, dtype: np.dtype, shape: tuple[int, ...]) -> Iterator[IO[bytes]]:
         """NumPy's header leaves room for the first axis to grow, so rewriting it moves no data."""
+        assert self._types.setdefault(name, dtype) == dtype, "The pieces of an array must have one type."
         with (self._folder / f"{name}.npy").open("r+b" if name in self.shapes else "wb") as file:
             self.shapes[name] = shape
             write_array_header_1_0(file, {"descr": dtype.str, "fortran_order": False, "shape": shape})
@@ -67,7 +69,7 @@ def save_arrays(folder: Path, arrays: Mapping[str, np.ndarray], facts: Mapping[s
 
 
 def load_arrays(folder: Path) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
-    """The read-only arrays and the facts that `save_arrays` wrote."""
+    """The read-only arrays of an index, and its facts."""
     try:
         header = read_json(folder / "index.json")
         require_known_format(folder, header["format"], FORMAT)

@@ -43,7 +43,7 @@ def stream_from_threads(
 
 def map_in_processes(
     work: Callable[[Item], Result], items: Iterable[Item], processes: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """For Python code. Reads only a little ahead, so `items` may be larger than memory."""
     remaining = iter(items)
     first = list(islice(remaining, 2))

@@ -125,6 +125,13 @@ def test_the_shortlist_finds_most_of_the_nearest_and_scores_them_exactly(index_o
     assert hits >= 0.8 * 4 * len(inputs)
 
 
+@pytest.mark.parametrize("leaves", [40, 110, 250, 400, 5000])
+def test_the_shortlist_finds_the_copy_of_a_long_list(index_of, leaves):
+    random, long = Random(0), with_children(tree("0", "root"), leaves=["l0"] * leaves)
+    index = index_of([*(KINDS["ordinary"](random) for _ in range(200)), long])
+    assert found(search_polynomials(index, Trees.pack([long]), 1, shortlist=True)) == [([200], [0])]
+
+
 def test_the_longest_trees_overflow_nothing(index_of):
     flat = [with_children(tree("0", "root"), leaves=[label] * (MAX_TOKENS - 1)) for label in "ab"]
     chain = Tree(list(range(MAX_TOKENS)), ["root", *["a"] * (MAX_TOKENS - 1)])

@@ -1,12 +1,15 @@
 import random
 
+import numpy as np
 import pytest
 from sacremoses import MosesTokenizer
 from support import oracles
 from support.pools import POOL, QUERY, hits, random_sentences, rankings
 from support.shared import shared_lines, shared_pairs
 
+from shotpick.select.bm25 import _doubtful_rows
 from shotpick.select.bounds import SECTION
+from shotpick.select.hits import Hits
 
 
 def split(texts):
@@ -42,6 +45,12 @@ def test_a_pool_of_several_sections_with_many_inputs():
     )
     found = hits("bm25", pool, inputs, 20, threads=2)
     assert found[::25] == oracles.okapi(split(pool), split(inputs[::25]), 20)
+
+
+def test_a_tie_with_the_lowest_bound_is_certain_only_if_no_lower_id_can_be_missing():
+    ids, bounds = np.array([[3, 5, 9]] * 4), np.array([[0.0, 0.0, 2.0]] * 4)
+    last = Hits(np.array([[5], [9], [9], [3]]), np.array([[0.0], [0.0], [1.0], [-1.0]]))
+    assert _doubtful_rows(last, ids, bounds).tolist() == [1, 3]
 
 
 def test_an_input_too_long_for_16_bit_sums():

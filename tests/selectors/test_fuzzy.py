@@ -1,6 +1,8 @@
 import random
 
+import numpy as np
 import pytest
+from rapidfuzz.distance import LCSseq
 from support import oracles
 from support.pools import hits, random_sentences, rankings
 from support.shared import shared_pairs
@@ -8,6 +10,8 @@ from support.shared import shared_pairs
 from shotpick import ShotpickError
 from shotpick.corpus.tokenizers import memory_tokens, word_tokenizer
 from shotpick.select.bounds import SECTION
+from shotpick.select.edit_distance import common_length, make_pattern
+from shotpick.select.tally import Slots, assign_slots
 
 
 def exhaustive(pool, inputs, depth):
@@ -53,6 +57,17 @@ def test_random_pools_equal_an_exhaustive_scan(seed):
     depth = generator.choice([1, 5, 20])
     assert hits("fuzzy", pool, inputs, depth) == exhaustive(pool, inputs, depth)
     assert hits("fms", pool, inputs, depth, candidates=30) == mu_retrieval(pool, inputs, depth, candidates=30)
+
+
+@pytest.mark.parametrize("vocabulary", [2, 20, 400])
+def test_common_subsequences_equal_rapidfuzzs(vocabulary):
+    generator = np.random.default_rng(vocabulary)
+    for _ in range(100):
+        query, terms = (generator.integers(0, vocabulary, generator.integers(0, 300), np.int32) for _ in "qt")
+        slots = Slots(vocabulary).of_terms
+        pattern = make_pattern(query, slots, len(assign_slots(query, slots).terms))
+        expected = LCSseq.similarity(query.tolist(), terms.tolist())
+        assert common_length(pattern, terms, np.empty(len(terms), np.int8)) == expected
 
 
 def test_a_pool_of_several_sections():

@@ -24,7 +24,7 @@ class BM25(Selector):
     indexes = ("bm25",)
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
-        return list(search_bm25(search, "bm25", depth).rankings())
+        return search_bm25(search, "bm25", depth).rankings()
 
 
 class Lucene(Selector):
@@ -34,7 +34,7 @@ class Lucene(Selector):
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
         hits = search_bm25(search, "lucene", depth)
-        return list(hits.rankings(np.count_nonzero(hits.scores, axis=1)))
+        return hits.first(np.count_nonzero(hits.scores, axis=1))
 
 
 def search_bm25(search: Search, kind: str, depth: int) -> Hits:
@@ -107,10 +107,10 @@ def _count_terms(
 ) -> None:
     """Fill a column of `counts` for each sentence, with a row a slot."""
     counts.fill(0)
-    for column in range(len(ids)):  # In a loop of their own, these reads from memory overlap.
+    for column in range(len(ids)):
         terms = sentence(pool, ids[column])
         lengths[column] = len(terms)
-        if len(terms):
+        if len(terms):  # Only to fetch the sentences side by side, which is faster. Row 0 is never read.
             counts[0, column] = terms[0] ^ terms[-1]
     for column in range(len(ids)):
         terms = sentence(pool, ids[column])

@@ -54,4 +54,4 @@ def _cut(rankings: Sequence[Ranking], k: int, distinct: bool) -> list[tuple[int,
 
 
 def _example(pair: Pair, id_: int, score: float, member: int, fill: bool) -> Example:
-    return Example(id_, pair.source, pair.target, score, member, fill, *pair[2:])
+    return Example(id=id_, score=score, member=member, fill=fill, **pair._asdict())

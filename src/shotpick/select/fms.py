@@ -34,7 +34,7 @@ class FMS(Selector):
                 ids, _match_scores(pool, longest, queries, ids, counts[rows], slots.of_terms), depth
             )
 
-        rankings = list(in_tasks(rerank, inputs, search.threads, "Re-ranking").rankings(counts))
+        rankings = in_tasks(rerank, inputs, search.threads, "Re-ranking").first(counts)
         for row in np.flatnonzero(np.diff(inputs.offsets) == 0):  # Without words, only the same text matches.
             same = np.flatnonzero(pool.fingerprints == inputs.fingerprints[row])
             rankings[row] = Ranking.of((id_, 1) for id_ in same[:depth])

@@ -1,6 +1,6 @@
 """The true best fuzzy matches of a whole memory. Only identical text scores 1."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,10 +33,10 @@ class Fuzzy(Selector):
         def best(queries: Sentences, _: slice) -> Hits:
             sums = section_sums(np.diff(queries.offsets).max())
             ids, scores = _search(*pool, queries, depth, sums, slots.of_terms)
-            order = np.lexsort((ids, -scores))
+            order = np.lexsort((ids, -scores))  # A heap's ids are in no order.
             return Hits(np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1))
 
-        return list(in_tasks(best, index.queries(search.inputs), search.threads, "Searching").rankings())
+        return in_tasks(best, index.queries(search.inputs), search.threads, "Searching").rankings()
 
 
 class _Input(NamedTuple):
@@ -48,11 +48,11 @@ class _Input(NamedTuple):
 
 
 class _Cutoff(NamedTuple):
-    """The worst score in the heap as a fraction, so that the many ties are told apart without rounding."""
+    """The worst score in the heap as a fraction, by which the many ties are known without rounding."""
 
-    kept: np.int32
-    longer: np.int32
-    input_length: np.int32
+    kept: Any
+    longer: Any
+    input_length: Any
 
 
 @kernel
@@ -110,6 +110,7 @@ def _offer(
 
 @inlined
 def _cutoff(wanted: _Input, lengths: np.ndarray) -> _Cutoff:
+    """A charge for spacing counts as a whole edit here. While the heap has room, `kept` is -1."""
     longer = max(wanted.pattern.length, lengths[wanted.ids[0]], 1)
     kept = max(np.floor(wanted.scores[0] * longer + SPACING_COST / 2), -1.0)
     return _Cutoff(np.int32(kept), np.int32(longer), np.int32(max(wanted.pattern.length, 1)))

@@ -1,6 +1,6 @@
 """The results of the word selectors as arrays, made a few inputs at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -18,23 +18,25 @@ class Hits(NamedTuple):
     ids: np.ndarray
     scores: np.ndarray
 
-    def rankings(self, counts: np.ndarray | None = None) -> Iterator[Ranking]:
-        """Of each row's first `counts`, or else of whole rows, in which a score of 0 marks a fill."""
-        rows = zip(self.ids.tolist(), self.scores.tolist(), strict=True)
-        if counts is not None:
-            for (ids, scores), count in zip(rows, counts.tolist(), strict=True):
-                yield Ranking(ids[:count], scores[:count])
-        else:
-            for (ids, scores), fill, row in zip(rows, self.scores == 0, self.ids, strict=True):
-                yield Ranking(ids, scores, fill=row[fill].tolist())
+    def rankings(self) -> list[Ranking]:
+        """A score of 0 marks a fill."""
+        rows = zip(self.ids, self.scores, strict=True)
+        return [
+            Ranking(ids.tolist(), scores.tolist(), fill=ids[scores == 0].tolist()) for ids, scores in rows
+        ]
+
+    def first(self, counts: np.ndarray) -> list[Ranking]:
+        rows = zip(self.ids, self.scores, counts, strict=True)
+        return [Ranking(ids[:count].tolist(), scores[:count].tolist()) for ids, scores, count in rows]
 
 
 def best_first(ids: np.ndarray, scores: np.ndarray, depth: int) -> Hits:
     """Ties go to the earlier column. Two sorts in vector instructions are faster than one stable sort."""
     order = np.argsort(-scores)
     ordered = np.take_along_axis(scores, order, 1)
-    places = np.cumsum(np.diff(ordered, prepend=np.inf) != 0, axis=1)
-    order = np.sort(places << 32 | order)[:, :depth] & 2**32 - 1
+    ranks = np.cumsum(np.diff(ordered, prepend=np.inf) != 0, axis=1)  # Equal scores share one.
+    width = scores.shape[1]
+    order = np.sort(ranks * width + order)[:, :depth] % width
     return Hits(np.take_along_axis(ids, order, 1), ordered[:, :depth])
 
 

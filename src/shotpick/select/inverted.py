@@ -37,7 +37,9 @@ def invert(arrays: ArrayWriter, weighting: Weighting | None) -> None:
     """Add the index to stored sentences. Of its large arrays, only the rare postings are in memory whole."""
     (size,), (tokens,), (known,) = (arrays.shapes[name] for name in ("lengths", "terms", "term_ids"))
     term_count = known + 1
-    frequencies = sum(_sentences_per_term(piece, term_count) for _, piece in _pieces(arrays, size))
+    frequencies = np.zeros(term_count, np.int64)
+    for _, piece in _pieces(arrays, size):
+        frequencies += _sentences_per_term(piece, term_count)
     common = np.flatnonzero(frequencies > size * COMMON_SHARE)
     common = common[np.argsort(-frequencies[common], kind="stable")[:MAX_COMMON_TERMS]]
     rows = np.full(term_count, RARE, np.int32)

@@ -42,6 +42,7 @@ def batch_of(inputs: Signatures, ids: np.ndarray, labels: int) -> Batch:
     polynomials = [expand(*tokens_of(inputs, id_)[:2]) for id_ in ids]
     outlines = [outline_of(inputs, id_) for id_ in ids]
     diagrams = list(map(diagram_of, polynomials))
+    powers, nodes, entries = map(_join, zip(*diagrams, strict=True))
     rows, exponents, coefficients, heights = zip(*polynomials, strict=True)
     ranges, steps, roots, _ = zip(*outlines, strict=True)
     return Batch(
@@ -53,7 +54,9 @@ def batch_of(inputs: Signatures, ids: np.ndarray, labels: int) -> Batch:
         _join(ranges),
         _join(steps),
         np.array(roots),
-        *map(_join, zip(*diagrams, strict=True)),
+        powers,
+        nodes,
+        entries,
         max(map(scratch_rows, outlines, diagrams)),
     )
 

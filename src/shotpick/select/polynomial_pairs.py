@@ -85,7 +85,7 @@ def _slack_before_expanding(
     for pair in by_column:
         tree, column = trees[pair], columns[pair]
         limits[pair] = _limit(cutoffs, column, tree, input_terms[column] + tree_terms[tree])
-        slack[pair] = _after_input_bounds(batch, column, prepared[places[pair]], limits[pair], scratch)
+        slack[pair] = _after_input_bounds(batch, column, prepared[places[pair]], int(limits[pair]), scratch)
     return limits, slack
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shotpick.kernels import kernel, lean_kernel
+from shotpick.kernels import inlined, kernel, lean_kernel
 from shotpick.parallel import map_in_threads
 from shotpick.select.hits import best_first
 from shotpick.select.pile import Piles, highest_of, make_piles, pile_up
@@ -19,10 +19,10 @@ from shotpick.syntax.signatures import Signatures, features_of
 ABSENT_WEIGHT, RARE_WEIGHT, COMMON_WEIGHT = 1.0, 1.3, 1.8
 SHARE_STEPS, SURCHARGE_STEPS = 32, 8
 STEPS = SHARE_STEPS * SURCHARGE_STEPS
-"""Costs are counted in 16 bits. Over 256 they wrap around, which can only spoil a guess."""
+"""Costs are whole numbers of these steps."""
+FEATURES_PER_SUM = 31
+"""More could overflow a lane."""
 FARTHEST = 2**30
-MARGIN = 8 * STEPS
-"""Rounding must not take a cost below zero."""
 
 
 class _Profiles(NamedTuple):
@@ -62,7 +62,7 @@ def _profiles(trees: Signatures, ids: np.ndarray, first_rows: np.ndarray) -> _Pr
     tokens = (trees.offsets[ids + 1] - trees.offsets[ids]).sum()
     offsets, rows = np.zeros(len(ids) + 1, np.uint32), np.empty(tokens, np.uint32)
     shares, surcharges = np.empty(tokens, np.int16), np.empty(tokens, np.int16)
-    having, lacking = np.empty(len(ids), np.uint16), np.empty(len(ids), np.uint16)
+    having, lacking = np.empty(len(ids), np.float32), np.empty(len(ids), np.float32)
     terms, place = trees.terms[ids].astype(np.float32), 0
     for column, tree in enumerate(ids):
         own_rows, holders = features_of(trees, tree, first_rows)
@@ -78,53 +78,68 @@ def _profiles(trees: Signatures, ids: np.ndarray, first_rows: np.ndarray) -> _Pr
             )
             degree, squares, place = degree + share, squares + share**2, place + 1
         offsets[column + 1] = place
-        having[column] = int((ABSENT_WEIGHT + RARE_WEIGHT) * degree * STEPS)
-        lacking[column] = int(COMMON_WEIGHT * squares * STEPS)
+        having[column] = (ABSENT_WEIGHT + RARE_WEIGHT) * degree * STEPS
+        lacking[column] = COMMON_WEIGHT * squares * STEPS
     means = (trees.coefficient_sums[ids] / terms * STEPS).astype(np.float32)
     return _Profiles(offsets, rows, shares, surcharges, having, lacking, terms, means)
+
+
+class _Scratch(NamedTuple):
+    """With a lane for each of a block of pool trees."""
+
+    table: np.ndarray
+    """Two rows for each feature: the surcharges and the shares."""
+    sums: np.ndarray
+    totals: np.ndarray
+    closeness: np.ndarray
 
 
 @kernel
 def _closest(
     inputs: _Profiles, first_rows: np.ndarray, pool: Signatures, trees: np.ndarray, length: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    table, corrections = lane_rows(2 * first_rows[-1]), lane_rows(2)
-    closeness = np.empty(LANES, np.uint32)
+    totals, closeness = np.empty(LANES, np.float32), np.empty(LANES, np.uint32)
+    scratch = _Scratch(lane_rows(2 * first_rows[-1]), lane_rows(2), totals, closeness)
     piles = make_piles(len(inputs.terms), length, closeness)
     for start in range(0, len(trees), LANES):
-        block = _profiles(pool, trees[start : start + LANES], first_rows)
-        _offer(inputs, block, start, table, corrections, closeness[: len(block.terms)], piles)
+        _offer(inputs, _profiles(pool, trees[start : start + LANES], first_rows), start, scratch, piles)
     return highest_of(piles)
 
 
 @lean_kernel
-def _offer(
-    inputs: _Profiles,
-    block: _Profiles,
-    start: int,
-    table: np.ndarray,
-    corrections: np.ndarray,
-    closeness: np.ndarray,
-    piles: Piles,
-) -> None:
-    """A block of pool trees, one a lane, meets every input. `table` gets two rows for each feature."""
+def _offer(inputs: _Profiles, block: _Profiles, start: int, scratch: _Scratch, piles: Piles) -> None:
+    """Let a block of pool trees meet every input."""
+    table, closeness = scratch.table, scratch.closeness[: len(block.terms)]
     table.fill(0)
     for lane in range(len(closeness)):
         for feature in range(block.offsets[lane], block.offsets[lane + 1]):
             table[2 * block.rows[feature], lane] = block.surcharges[feature]
             table[2 * block.rows[feature] + 1, lane] = block.shares[feature]
     for row in range(len(inputs.terms)):
-        forth, back = spread(inputs.costs_of_having[row]), spread(inputs.costs_of_lacking[row])
-        for feature in range(inputs.offsets[row], inputs.offsets[row + 1]):
-            forth = forth + spread(inputs.shares[feature]) * load(table, 2 * inputs.rows[feature])
-            back = back + spread(inputs.surcharges[feature]) * load(table, 2 * inputs.rows[feature] + 1)
-        store(corrections, 0, forth)
-        store(corrections, 1, back)
+        _total_costs(inputs, row, block, scratch)
         terms, mean = inputs.terms[row], inputs.mean_coefficients[row]
         for lane in range(len(closeness)):
-            from_input = np.float32(np.uint16(corrections[0, lane] + block.costs_of_lacking[lane] + MARGIN))
-            from_tree = np.float32(np.uint16(corrections[1, lane] + block.costs_of_having[lane] + MARGIN))
-            estimate = (terms * from_input + block.terms[lane] * from_tree) / (terms + block.terms[lane])
+            estimate = scratch.totals[lane] / (terms + block.terms[lane])
             estimate += abs(mean - block.mean_coefficients[lane])
             closeness[lane] = FARTHEST - np.int32(min(estimate, np.float32(FARTHEST)))
         pile_up(piles, row, closeness, start)
+
+
+@inlined
+def _total_costs(inputs: _Profiles, row: int, block: _Profiles, scratch: _Scratch) -> None:
+    """Over the terms of an input and of each tree, as `scratch.totals`."""
+    table, sums, totals, _ = scratch
+    terms, having, lacking = inputs.terms[row], inputs.costs_of_having[row], inputs.costs_of_lacking[row]
+    for lane in range(len(block.terms)):
+        totals[lane] = terms * (having + block.costs_of_lacking[lane])
+        totals[lane] += block.terms[lane] * (lacking + block.costs_of_having[lane])
+    end = inputs.offsets[row + 1]
+    for first in range(inputs.offsets[row], end, FEATURES_PER_SUM):
+        forth = back = spread(0)
+        for feature in range(np.uint32(first), np.uint32(min(first + FEATURES_PER_SUM, end))):
+            forth = forth + spread(inputs.shares[feature]) * load(table, 2 * inputs.rows[feature])
+            back = back + spread(inputs.surcharges[feature]) * load(table, 2 * inputs.rows[feature] + 1)
+        store(sums, 0, forth)
+        store(sums, 1, back)
+        for lane in range(len(block.terms)):
+            totals[lane] += terms * np.float32(sums[0, lane]) + block.terms[lane] * np.float32(sums[1, lane])

@@ -39,7 +39,7 @@ class RBM25(Selector):
             return Hits(*_rerank(pool, queries, candidates, slots.of_terms, *settings))
 
         hits = in_tasks(rerank, index.queries(search.inputs), search.threads, "Re-ranking")
-        picked = hits.rankings(np.count_nonzero(hits.ids != NONE, axis=1))
+        picked = hits.first(np.count_nonzero(hits.ids != NONE, axis=1))
         spares = shortlists[:, :depth].tolist()
         return [ranking.filled(ids, depth) for ranking, ids in zip(picked, spares, strict=True)]
 

@@ -1,6 +1,7 @@
 """The indexes over a pool's words: which kinds there are, building them, and opening them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -38,14 +39,13 @@ KINDS = {
 def build_word_index(
     kind: str, texts: Iterable[str], total: int, language: str, output: Path, threads: int
 ) -> None:
-    def counted(batches: Iterable[Encoded]) -> Iterator[Encoded]:
-        with progress("Indexing", total) as advance:
-            for batch in batches:
-                yield batch
-                advance(len(batch.lengths))
+    def counted(batch: Encoded) -> Encoded:
+        advance(len(batch.lengths))
+        return batch
 
     batches = map_in_processes(partial(_analyze, kind, language), batched(texts, TEXTS_PER_TASK), threads)
-    save_word_index(kind, counted(batches), language, output)
+    with closing(batches), progress("Indexing", total) as advance:
+        save_word_index(kind, map(counted, batches), language, output)
 
 
 def save_word_index(kind: str, batches: Iterable[Encoded], language: str, output: Path) -> None:

@@ -114,9 +114,9 @@ def _sorted_by(digits: np.ndarray, radix: int, order: np.ndarray) -> np.ndarray:
     for digit in range(radix):
         places[digit + 1] += places[digit]
     for term in order:
-        digit = np.uint32(digits[np.uint64(term)])
-        new_order[places[digit]] = term
-        places[digit] += 1
+        own_digit = np.uint32(digits[np.uint64(term)])
+        new_order[places[own_digit]] = term
+        places[own_digit] += 1
     return new_order
 
 

@@ -97,7 +97,8 @@ def expand(heads: np.ndarray, labels: np.ndarray) -> Polynomial:
 
     While it grows, a term is a column of integers: the coefficient, then the exponents as bit fields.
     Multiplying two terms adds their fields, a whole word at a time. Each node's product is a stretch of
-    columns in one array. It begins as the term 1, with one spare column.
+    columns in one array. It begins as the term 1, with one spare column. Later stretches have a spare column
+    for every token, so one that is multiplied by a single term can stay in place, all the way to the root.
     """
     variables = variables_of(heads, labels)
     rows, fields = _lay_out(variables)
@@ -211,7 +212,7 @@ def _merge(terms: np.ndarray, start: int, count: int) -> int:
 
 
 @lean_kernel
-def _alike(terms: np.ndarray, this: int, that: int) -> bool:
+def _alike(terms: np.ndarray, this: int | np.uint64, that: int | np.uint64) -> bool:
     difference = terms[1, this] ^ terms[1, that]
     for word in range(2, len(terms)):
         difference |= terms[word, this] ^ terms[word, that]
