@@ -8,11 +8,14 @@ from shotpick.syntax.diagram import DEAD_END, FINISH, FIRST_NODE, Diagram
 from shotpick.syntax.expansion import Polynomial, blocks, exponents_of
 from shotpick.syntax.lanes import LANES, LARGEST, load, spread, store
 
+WIDE_ROWS = 4
+"""Of scratch space, which together hold a 64-bit integer for each lane."""
+
 
 @kernel
 def scratch_rows(outline: Outline, diagram: Diagram) -> int:
     """The room that `slope_bound` and `remainder` need, for distances to this tree."""
-    return max(slope_rows(outline), len(diagram.powers) + len(diagram.nodes))
+    return max(slope_rows(outline), WIDE_ROWS + len(diagram.powers) + len(diagram.nodes))
 
 
 @lean_kernel
@@ -20,10 +23,11 @@ def remainder(
     polynomial: Polynomial, outline: Outline, diagram: Diagram, limit: int, scratch: np.ndarray
 ) -> int:
     """What `outside_sum` and `slope_bound` miss of the distances to a tree. Stops once over `limit`."""
-    costs, paths, total = scratch, scratch[len(diagram.powers) :], 0
+    nearest, costs = scratch[:WIDE_ROWS].reshape(-1).view(np.int64), scratch[WIDE_ROWS:]
+    paths, total = costs[len(diagram.powers) :], 0
     for block in range(blocks(polynomial)):
         _shortest_paths(polynomial, block, diagram, costs, paths)
-        total += _sum_of_nearest(polynomial, block, diagram, paths)
+        total += _sum_of_nearest(polynomial, block, diagram, paths, nearest)
         total -= block_slope_bound(polynomial, block, outline, scratch)
         if total > limit:
             break
@@ -50,13 +54,17 @@ def _shortest_paths(
 
 
 @inlined
-def _sum_of_nearest(polynomial: Polynomial, block: int, diagram: Diagram, paths: np.ndarray) -> int:
+def _sum_of_nearest(
+    polynomial: Polynomial, block: int, diagram: Diagram, paths: np.ndarray, nearest: np.ndarray
+) -> int:
     """Coefficients outgrow the lanes, so their difference is added last, in ordinary integers."""
-    coefficients, entries, total = polynomial.coefficients[block * LANES :], diagram.entries, 0
-    for lane in range(min(LANES, len(coefficients))):
-        nearest = 2**62
-        for entry in range(len(entries)):
-            path = paths[np.uint64(entries[entry, 1]), lane]
-            nearest = min(nearest, path + abs(coefficients[lane] - entries[entry, 0]))
-        total += nearest
+    coefficients = polynomial.coefficients[block * LANES : (block + 1) * LANES]
+    nearest.fill(2**62)
+    for entry in range(len(diagram.entries)):
+        coefficient, node = diagram.entries[entry, 0], np.uint64(diagram.entries[entry, 1])
+        for lane in range(len(coefficients)):
+            nearest[lane] = min(nearest[lane], paths[node, lane] + abs(coefficients[lane] - coefficient))
+    total = 0
+    for lane in range(len(coefficients)):
+        total += nearest[lane]
     return total
