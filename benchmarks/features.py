@@ -49,6 +49,14 @@ def time_verbs(arguments, folder, pool, indexing):
         print_row(f"`{verb}`", command, f"{api_seconds(verb, *operands, **options):.2f} s")
 
 
+def compile_kernels(arguments):
+    with tempfile.TemporaryDirectory() as temporary:
+        folder, (source, target) = Path(temporary), arguments.languages
+        pool = write_pool(arguments.pool, 100, folder / "pool.tsv", arguments.swap)
+        shotpick("index", pool, "--src", source, "--tgt", target, "-o", folder / "memory")
+        shotpick("select", folder / "memory", arguments.inputs, "--selector", "+".join(arguments.selectors))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pool", type=Path, help="a TSV file")
@@ -59,6 +67,7 @@ def main():
     parser.add_argument("--selectors", nargs="+", default=WORD_SELECTORS + TREE_SELECTORS)
     arguments = parser.parse_args()
     os.environ.pop("OMP_NUM_THREADS", None)
+    compile_kernels(arguments)
     source, target = arguments.languages
     for size in arguments.sizes:
         print(f"\n{size:,} pairs")
