@@ -31,20 +31,20 @@ def make_piles(count: int, width: int, like: np.ndarray) -> Piles:
     return Piles(ids, values, np.zeros(count, np.int64), np.zeros(count, like.dtype), width)
 
 
-@inlined
+@lean_kernel
 def pile_up(piles: Piles, row: int, values: np.ndarray, first_id: int) -> None:
     """Offer the values of consecutive ids, which are higher than any before."""
-    count = piles.counts[row]
+    count, floor = piles.counts[row], piles.floors[row]
     for first in range(0, len(values), BLOCK):
-        hopefuls = _reaching(values[first : first + BLOCK], piles.floors[row])
+        hopefuls = _reaching(values[first : first + BLOCK], floor)
         while hopefuls:
             place, hopefuls = pop_lowest(hopefuls)
             piles.ids[row, count], piles.values[row, count] = first_id + first + place, values[first + place]
             count += 1
         if count > 2 * piles.width:
-            piles.floors[row] = _cut(piles.ids[row], piles.values[row, :count], piles.width) + 1
+            floor = values.dtype.type(_cut(piles.ids[row], piles.values[row, :count], piles.width) + 1)
             count = piles.width
-    piles.counts[row] = count
+    piles.counts[row], piles.floors[row] = count, floor
 
 
 @kernel
