@@ -2,14 +2,14 @@ import random
 
 import langid
 import pytest
-from sacremoses import MosesTokenizer
+from sacremoses import MosesPunctNormalizer, MosesTokenizer
 from support.shared import shared_lines, shared_pairs
 
 from shotpick.corpus.identify import identify_languages
-from shotpick.corpus.tokenizers import word_tokenizer
+from shotpick.corpus.tokenizers import punctuation_normalizer, word_tokenizer
 
 PIECES = [
-    *"aAsé5０٣.,'`-\"(&$ \t\n\u00a0\x01\x1c",
+    *"aAséƛ한Ⅳ5０٣.,'`-\"(&$ \t\n\u00a0\x01\x1c",
     "..",
     " ",
     " ",
@@ -23,13 +23,31 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("language", ["en", "de", "fr"])
+@pytest.mark.parametrize("language", ["en", "de", "fr", "ko"])
 def test_odd_text_gets_sacremoses_tokens(language):
     generator = random.Random(language)
     ours, theirs = word_tokenizer(language), MosesTokenizer(language)
     for _ in range(4000):
         text = "".join(generator.choices(PIECES, k=generator.randint(0, 12)))
         assert ours(text) == theirs.tokenize(text, escape=False), text
+
+
+@pytest.mark.parametrize("language", ["en", "de", "fr", "ru", "el", "fi"])
+def test_abbreviations_differ_from_other_words_of_their_shape(language):
+    ours, theirs = word_tokenizer(language), MosesTokenizer(language)
+    for prefix in theirs.NONBREAKING_PREFIXES[::3]:
+        word = prefix.split()[0]
+        text = f"{word[:-1]}x. Then ({word}. 5 l'{word}. Then {word}x. {word}."
+        assert ours(text) == theirs.tokenize(text, escape=False), text
+
+
+@pytest.mark.parametrize("language", ["en", "de", "ru"])
+def test_punctuation_is_normalized_as_by_sacremoses(language):
+    generator = random.Random(language)
+    ours, theirs = punctuation_normalizer(language), MosesPunctNormalizer(language)
+    for _ in range(4000):
+        text = "".join(generator.choices([*PIECES, *"'?!:;%)º´‘’„–…«\r"], k=generator.randint(0, 6)))
+        assert ours(text) == theirs.normalize(text), text
 
 
 @pytest.mark.parametrize("language", ["de", "es", "fr", "ru"])

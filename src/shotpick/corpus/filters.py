@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from shotpick.corpus.languages import base_language
 from shotpick.corpus.pairs import Pair
-from shotpick.corpus.tokenizers import word_tokenizer
+from shotpick.corpus.tokenizers import punctuation_normalizer, word_tokenizer
 from shotpick.errors import ShotpickError
 
 Sides = tuple[list[str], list[str]]
@@ -99,14 +99,14 @@ def _mark_other_languages(faults: list[str], texts: list[str], language: str) ->
 
 def _tidy(cleaning: Cleaning, text: str, language: str) -> str:
     if cleaning.detokenize:
-        text = _moses("MosesDetokenizer", language).detokenize(text.split())
+        text = _detokenizer(language).detokenize(text.split())
     if cleaning.normalize_punctuation:
-        text = _moses("MosesPunctNormalizer", language).normalize(text)
+        text = punctuation_normalizer(language)(text)
     return " ".join(text.split())
 
 
 @cache
-def _moses(tool: str, language: str) -> Any:
-    import sacremoses
+def _detokenizer(language: str) -> Any:
+    from sacremoses import MosesDetokenizer
 
-    return getattr(sacremoses, tool)(base_language(language))
+    return MosesDetokenizer(base_language(language))

@@ -24,6 +24,7 @@ MEMORY_TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 _memory_tokens_of = lru_cache(1 << 17)(MEMORY_TOKEN.findall)
+ALREADY_NORMAL = regex.compile(r"[\p{L}\d .,'?!-]*+")
 
 
 @cache
@@ -38,6 +39,20 @@ def word_tokenizer(language: str) -> Tokenizer:
             from shotpick.corpus.moses import Moses
 
             return Moses(other)
+
+
+@cache
+def punctuation_normalizer(language: str) -> Callable[[str], str]:
+    """Sacremoses', which goes through some forty patterns even if the text has nothing for them."""
+    from sacremoses import MosesPunctNormalizer
+
+    normalizer = MosesPunctNormalizer(base_language(language))
+
+    def normalize(text: str) -> str:
+        is_normal = ALREADY_NORMAL.fullmatch(text) and "''" not in text and "  " not in text
+        return text.strip() if is_normal else normalizer.normalize(text)
+
+    return normalize
 
 
 def memory_tokens(text: str) -> list[str]:

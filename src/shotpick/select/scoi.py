@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shotpick.corpus.languages import base_language
-from shotpick.corpus.tokenizers import word_tokenizer
+from shotpick.corpus.tokenizers import punctuation_normalizer, word_tokenizer
 from shotpick.kernels import kernel
 from shotpick.parallel import map_in_threads
 from shotpick.select.bm25 import search_bm25
@@ -27,15 +26,13 @@ class SCOI(Selector):
     indexes = ("bm25", TREE_INDEX)
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
-        from sacremoses import MosesPunctNormalizer
-
         assert search.trees is not None
         pool, inputs, _ = load_pool(search.indexes[TREE_INDEX], search.trees)
         label_ids = {name: label for label, name in enumerate(inputs.label_names)}
         shortlists = search_bm25(search, "bm25", max(self.candidates, depth)).ids.tolist()
 
         split = word_tokenizer(search.pool.source)
-        normalize = MosesPunctNormalizer(base_language(search.pool.source)).normalize
+        normalize = punctuation_normalizer(search.pool.source)
         pairs = search.pool.take((id_ for shortlist in shortlists for id_ in shortlist), search.threads)
         pool_words = {id_: set(split(normalize(pair.source))) for id_, pair in pairs.items()}
         input_words = [set(split(normalize(text))) or {""} for text in search.inputs]
