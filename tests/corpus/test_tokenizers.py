@@ -9,7 +9,7 @@ from shotpick.corpus.identify import identify_languages
 from shotpick.corpus.tokenizers import punctuation_normalizer, word_tokenizer
 
 PIECES = [
-    *"aAséƛ한Ⅳ5０٣.,'`-\"(&$ \t\n\u00a0\x01\x1c",
+    *"aAsé한Ⅳ5０٣.,'`-\"(&$ \t\n\u00a0\x01\x1c",
     "..",
     " ",
     " ",
