@@ -3,7 +3,7 @@
 An archive holds a model-written memory with its indexes, some inputs, and that release's selections.
 """
 
-import tarfile
+import shutil
 from pathlib import Path
 
 import shotpick
@@ -11,8 +11,7 @@ from shotpick.files import read_json
 
 
 def test_a_memory_of_format_1_gives_the_same_examples_from_the_same_files(tmp_path):
-    with tarfile.open(Path(__file__).with_name("memory-format-1.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
+    shutil.unpack_archive(Path(__file__).with_name("memory-format-1.tar.xz"), tmp_path)
     files = set(tmp_path.rglob("*"))
     for selector, expected in read_json(tmp_path / "selections.json").items():
         found = shotpick.select(tmp_path / "memory", tmp_path / "inputs.conllu", selector, 3)
