@@ -4,9 +4,8 @@ The pool is searched a section at a time for many inputs at once, so it is read 
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from shotpick.kernels import inlined, lean_kernel
+from shotpick.kernels import lean_kernel
 from shotpick.select.inverted import RARE, Inverted
 
 SECTION = 16_384
@@ -52,9 +51,3 @@ def add_impacts(
             sums[np.uint32(ids[i] - start)] += min(narrow(rare_impacts[i] * factor), cap)
             used += 1
         cursors[position] += used
-
-
-@inlined
-def pop_lowest(bits: np.uint64) -> tuple[int, np.uint64]:
-    """The place of the lowest bit, and the other bits."""
-    return int(np.int64(trailing_zeros(bits))), bits & bits - np.uint64(1)

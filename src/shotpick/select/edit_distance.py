@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shotpick.kernels import inlined, kernel
+from shotpick.select.instructions import bit_count
 
 WORD = 64
 
@@ -30,20 +31,17 @@ def make_pattern(query: np.ndarray, slots: np.ndarray, distinct: int) -> Pattern
 def common_length(pattern: Pattern, terms: np.ndarray, carries: np.ndarray) -> int:
     """Of a longest common subsequence (Hyyrö 2004). Each token outside it costs an edit."""
     common = 0
-    for word, places in enumerate(pattern.places):
+    for word in range(len(pattern.places)):
         unmatched = ~np.uint64(0)
         for column in range(len(terms)):
-            matches = unmatched & places[pattern.slots[np.uint32(terms[column])]]
+            matches = unmatched & pattern.places[word, pattern.slots[np.uint32(terms[column])]]
             total = unmatched + matches
             if len(pattern.places) > 1:
                 carry = np.uint64(carries[column] if word else 0)
                 carries[column] = (total < unmatched) | (total + carry < total)
                 total += carry
             unmatched = total | (unmatched - matches)
-        matched = ~unmatched
-        while matched:  # The compiler turns this into one instruction.
-            matched &= matched - np.uint64(1)
-            common += 1
+        common += bit_count(~unmatched)
     return common
 
 

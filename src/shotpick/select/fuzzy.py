@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from shotpick.kernels import inlined, kernel, lean_kernel
-from shotpick.select.bounds import BLOCK, SECTION, add_impacts, pop_lowest, section_sums
+from shotpick.select.instructions import pop_lowest, prefetch
+from shotpick.select.bounds import BLOCK, SECTION, add_impacts, section_sums
 from shotpick.select.edit_distance import Pattern, common_length, edit_distance, make_pattern
 from shotpick.select.heap import replace_worst
 from shotpick.select.hits import Hits, in_tasks
@@ -18,6 +19,9 @@ from shotpick.select.word_index import WordIndex
 
 SPACING_COST = 0.01
 """The edits charged when two texts have the same tokens and still differ."""
+STRETCH = 1024
+"""Sentences whose hopefuls are listed first, so that their terms can be fetched ahead of use."""
+LOOKAHEAD, LINES_FETCHED, TERMS_PER_CACHE_LINE = 4, 3, 16
 
 
 class Fuzzy(Selector):
@@ -68,7 +72,7 @@ def _search(
 ) -> tuple[np.ndarray, np.ndarray]:
     ids = np.zeros((len(queries.fingerprints), depth), np.int64)
     scores, cursors = np.full(ids.shape, -np.inf), np.zeros(len(queries.terms), np.int64)
-    steps = np.empty(longest, np.int8)
+    steps, hopefuls = np.empty(longest, np.int8), np.empty(STRETCH, np.int64)
     for start in range(0, len(lengths), SECTION):
         shared = sums[: len(lengths) - start]
         for row in range(len(ids)):
@@ -79,33 +83,51 @@ def _search(
             add_impacts(index, terms, factors, counts, cursors[queries.offsets[row] :], start, shared)
             pattern = make_pattern(query, slots, len(terms))
             wanted = _Input(pattern, queries.fingerprints[row], ids[row], scores[row])
-            _offer(wanted, pool, lengths, shared, start, steps)
+            for first in range(0, len(shared), STRETCH):
+                cutoff, some = _cutoff(wanted, lengths), shared[first : first + STRETCH]
+                count = _list_hopefuls(cutoff, some, lengths, start + first, hopefuls)
+                _offer(wanted, pool, lengths, hopefuls[:count], steps)
             free_slots(query, slots)
     return ids, scores
 
 
 @lean_kernel
-def _offer(
-    wanted: _Input, pool: Sentences, lengths: np.ndarray, shared: np.ndarray, start: int, steps: np.ndarray
-) -> None:
-    """Put a section's winners into the heap. Ids only rise, so a tie loses.
-
-    Each token of the longer side costs an edit unless it is shared, and in a common subsequence at that.
-    """
-    cutoff = _cutoff(wanted, lengths)
+def _list_hopefuls(
+    cutoff: _Cutoff, shared: np.ndarray, lengths: np.ndarray, start: int, ids: np.ndarray
+) -> int:
+    """Each token of the longer side costs an edit unless it is shared. Returns how many `ids` it wrote."""
+    count = 0
     for first in range(0, len(shared), BLOCK):
         block, block_lengths, hopefuls = shared[first : first + BLOCK], lengths[start + first :], np.uint64(0)
         for i in range(len(block)):
             hopefuls |= np.uint64(_may_beat(cutoff, block[i], block_lengths[i])) << np.uint64(i)
         while hopefuls:
             place, hopefuls = pop_lowest(hopefuls)
-            id_ = start + first + place
-            terms = sentence(pool, id_)
-            if _may_beat(cutoff, common_length(wanted.pattern, terms, steps), len(terms)):
-                score = _score(wanted, terms, pool.fingerprints[id_], steps)
-                if score > wanted.scores[0]:
-                    replace_worst(wanted.ids, wanted.scores, id_, score)
-                    cutoff = _cutoff(wanted, lengths)
+            ids[count] = start + first + place
+            count += 1
+    return count
+
+
+@lean_kernel
+def _offer(wanted: _Input, pool: Sentences, lengths: np.ndarray, ids: np.ndarray, steps: np.ndarray) -> None:
+    """Put the winners into the heap. Ids only rise, so a tie loses."""
+    cutoff = _cutoff(wanted, lengths)
+    for position, id_ in enumerate(ids):
+        _prefetch_later(pool, ids, position)
+        terms = sentence(pool, id_)
+        if _may_beat(cutoff, common_length(wanted.pattern, terms, steps), len(terms)):
+            score = _score(wanted, terms, pool.fingerprints[id_], steps)
+            if score > wanted.scores[0]:
+                replace_worst(wanted.ids, wanted.scores, id_, score)
+                cutoff = _cutoff(wanted, lengths)
+
+
+@inlined
+def _prefetch_later(pool: Sentences, ids: np.ndarray, position: int) -> None:
+    if position + 2 * LOOKAHEAD < len(ids):
+        prefetch(pool.offsets, ids[position + 2 * LOOKAHEAD])
+        for line in range(LINES_FETCHED):
+            prefetch(pool.terms, pool.offsets[ids[position + LOOKAHEAD]] + line * TERMS_PER_CACHE_LINE)
 
 
 @inlined

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from shotpick.kernels import inlined, kernel, lean_kernel
-from shotpick.select.bounds import BLOCK, pop_lowest
+from shotpick.select.instructions import pop_lowest
+from shotpick.select.bounds import BLOCK
 
 
 class Piles(NamedTuple):
