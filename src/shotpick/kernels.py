@@ -59,7 +59,7 @@ def _digest_with_callees(module: Path) -> str:
     """Numba notices an edit to a kernel's own file, but not to a file whose kernels it calls."""
     source = module.read_text(encoding="utf-8")
     imported = IMPORT.findall(source)
-    if "kernels" not in imported:
+    if "kernels" not in imported and "@intrinsic" not in source:
         return ""
     files = [Path(__file__).parent / f"{name.replace('.', '/')}.py" for name in imported]
     return digest([source, *(_digest_with_callees(file) for file in files if file.exists())])

@@ -1,8 +1,8 @@
 """Sacremoses' tokens, many times faster.
 
-Its tokenizer sees no further than a word, the first character of the next one, and the ends of the line. But
-for abbreviations, it sees only the word's shape: Aaaa-00 for Form-17. So it runs once for each shape in each
-such setting, and the places of its cuts are remembered.
+Its rules see no further than a word, the first character of the next one, and the ends of the line. Except in
+abbreviations, they see only the word's shape: Aaaa-00 for Form-17. So Sacremoses runs once for each shape in
+each such setting, and the places of its cuts are remembered.
 """
 
 import re
@@ -28,7 +28,7 @@ class Moses:
         letters = frozenset(self._sacremoses.IsAlpha)
         self._sacremoses.isanyalpha = lambda text: not letters.isdisjoint(text)
         self._are_letters = letters.intersection(self._sacremoses.IsAlnum).issuperset
-        self._in_abbreviations = set(PLAIN_RUN.findall(" ".join(self._sacremoses.NONBREAKING_PREFIXES)))
+        self._abbreviation_runs = set(PLAIN_RUN.findall(" ".join(self._sacremoses.NONBREAKING_PREFIXES)))
         lower_case = dict.fromkeys(self._sacremoses.IsLower, "a")
         self._stand_ins = lower_case | dict.fromkeys(digits, "0")
         self._shapes = {ord(character): self._stand_ins.get(character, "A") for character in PLAIN}
@@ -60,9 +60,9 @@ class Moses:
         return [word[start:stop] for start, stop in cuts]
 
     def _shape(self, word: str) -> str:
-        """English has a rule for the s in 1990's."""
-        shape = "'s".join([part.translate(self._shapes) for part in word.split("'s")])
-        if "." in word and not self._in_abbreviations.isdisjoint(PLAIN_RUN.findall(f"{word} {shape}")):
+        shape = "'s".join([part.translate(self._shapes) for part in word.split("'s")])  # 1990's has a rule.
+        # A shape, such as "A.", may be an abbreviation too.
+        if "." in word and not self._abbreviation_runs.isdisjoint(PLAIN_RUN.findall(f"{word} {shape}")):
             return word
         return shape
 

@@ -29,7 +29,10 @@ def make_pattern(query: np.ndarray, slots: np.ndarray, distinct: int) -> Pattern
 
 @inlined
 def common_length(pattern: Pattern, terms: np.ndarray, carries: np.ndarray) -> int:
-    """Of a longest common subsequence (Hyyrö 2004). Each token outside it costs an edit."""
+    """Of a longest common subsequence (Hyyrö 2004). Each token outside it costs an edit.
+
+    `carries` is scratch space, at least as long as `terms`.
+    """
     common = 0
     for word in range(len(pattern.places)):
         unmatched = ~np.uint64(0)

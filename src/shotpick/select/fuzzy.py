@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from shotpick.kernels import inlined, kernel, lean_kernel
-from shotpick.select.instructions import pop_lowest, prefetch
 from shotpick.select.bounds import BLOCK, SECTION, add_impacts, section_sums
 from shotpick.select.edit_distance import Pattern, common_length, edit_distance, make_pattern
 from shotpick.select.heap import replace_worst
 from shotpick.select.hits import Hits, in_tasks
+from shotpick.select.instructions import pop_lowest, prefetch
 from shotpick.select.inverted import MAX_BYTE, Inverted
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
@@ -19,9 +19,11 @@ from shotpick.select.word_index import WordIndex
 
 SPACING_COST = 0.01
 """The edits charged when two texts have the same tokens and still differ."""
-STRETCH = 1024
+RUN = 1024
 """Sentences whose hopefuls are listed first, so that their terms can be fetched ahead of use."""
-LOOKAHEAD, LINES_FETCHED, TERMS_PER_CACHE_LINE = 4, 3, 16
+LOOKAHEAD = 4
+TERMS_PER_CACHE_LINE = 16
+CACHE_LINES_PER_SENTENCE = 3
 
 
 class Fuzzy(Selector):
@@ -52,7 +54,7 @@ class _Input(NamedTuple):
 
 
 class _Cutoff(NamedTuple):
-    """The worst score in the heap as a fraction, by which the many ties are known without rounding."""
+    """The worst score in the heap as a fraction of 32-bit integers, so that no tie is lost to rounding."""
 
     kept: Any
     longer: Any
@@ -72,7 +74,7 @@ def _search(
 ) -> tuple[np.ndarray, np.ndarray]:
     ids = np.zeros((len(queries.fingerprints), depth), np.int64)
     scores, cursors = np.full(ids.shape, -np.inf), np.zeros(len(queries.terms), np.int64)
-    steps, hopefuls = np.empty(longest, np.int8), np.empty(STRETCH, np.int64)
+    steps, hopefuls = np.empty(longest, np.int8), np.empty(RUN, np.int64)
     for start in range(0, len(lengths), SECTION):
         shared = sums[: len(lengths) - start]
         for row in range(len(ids)):
@@ -83,8 +85,8 @@ def _search(
             add_impacts(index, terms, factors, counts, cursors[queries.offsets[row] :], start, shared)
             pattern = make_pattern(query, slots, len(terms))
             wanted = _Input(pattern, queries.fingerprints[row], ids[row], scores[row])
-            for first in range(0, len(shared), STRETCH):
-                cutoff, some = _cutoff(wanted, lengths), shared[first : first + STRETCH]
+            for first in range(0, len(shared), RUN):
+                cutoff, some = _cutoff(wanted, lengths), shared[first : first + RUN]
                 count = _list_hopefuls(cutoff, some, lengths, start + first, hopefuls)
                 _offer(wanted, pool, lengths, hopefuls[:count], steps)
             free_slots(query, slots)
@@ -93,17 +95,17 @@ def _search(
 
 @lean_kernel
 def _list_hopefuls(
-    cutoff: _Cutoff, shared: np.ndarray, lengths: np.ndarray, start: int, ids: np.ndarray
+    cutoff: _Cutoff, shared: np.ndarray, lengths: np.ndarray, start: int, hopefuls: np.ndarray
 ) -> int:
-    """Each token of the longer side costs an edit unless it is shared. Returns how many `ids` it wrote."""
+    """Each token of the longer side costs an edit unless it is shared. Returns the number of `hopefuls`."""
     count = 0
     for first in range(0, len(shared), BLOCK):
-        block, block_lengths, hopefuls = shared[first : first + BLOCK], lengths[start + first :], np.uint64(0)
+        block, block_lengths, bits = shared[first : first + BLOCK], lengths[start + first :], np.uint64(0)
         for i in range(len(block)):
-            hopefuls |= np.uint64(_may_beat(cutoff, block[i], block_lengths[i])) << np.uint64(i)
-        while hopefuls:
-            place, hopefuls = pop_lowest(hopefuls)
-            ids[count] = start + first + place
+            bits |= np.uint64(_may_beat(cutoff, block[i], block_lengths[i])) << np.uint64(i)
+        while bits:
+            place, bits = pop_lowest(bits)
+            hopefuls[count] = start + first + place
             count += 1
     return count
 
@@ -124,9 +126,10 @@ def _offer(wanted: _Input, pool: Sentences, lengths: np.ndarray, ids: np.ndarray
 
 @inlined
 def _prefetch_later(pool: Sentences, ids: np.ndarray, position: int) -> None:
+    """A sentence's offset comes first, since its terms are found by it."""
     if position + 2 * LOOKAHEAD < len(ids):
         prefetch(pool.offsets, ids[position + 2 * LOOKAHEAD])
-        for line in range(LINES_FETCHED):
+        for line in range(CACHE_LINES_PER_SENTENCE):
             prefetch(pool.terms, pool.offsets[ids[position + LOOKAHEAD]] + line * TERMS_PER_CACHE_LINE)
 
 
@@ -139,8 +142,8 @@ def _cutoff(wanted: _Input, lengths: np.ndarray) -> _Cutoff:
 
 
 @inlined
-def _may_beat(cutoff: _Cutoff, kept: int, length: int) -> bool:
-    return np.int32(kept) * cutoff.longer > cutoff.kept * max(length, cutoff.input_length)
+def _may_beat(cutoff: _Cutoff, common: int, length: int) -> bool:
+    return np.int32(common) * cutoff.longer > cutoff.kept * max(length, cutoff.input_length)
 
 
 @inlined

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from shotpick.kernels import inlined, kernel, lean_kernel
-from shotpick.select.instructions import pop_lowest
 from shotpick.select.bounds import BLOCK
+from shotpick.select.instructions import pop_lowest
 
 
 class Piles(NamedTuple):

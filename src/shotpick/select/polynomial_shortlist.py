@@ -13,14 +13,15 @@ from shotpick.kernels import inlined, kernel, lean_kernel
 from shotpick.parallel import map_in_threads
 from shotpick.select.hits import best_first
 from shotpick.select.pile import Piles, highest_of, make_piles, pile_up
-from shotpick.syntax.lanes import LANES, lane_rows, load, spread, store
+from shotpick.syntax.lanes import LANES, LARGEST, lane_rows, load, spread, store
 from shotpick.syntax.signatures import Signatures, features_of
 
 ABSENT_WEIGHT, RARE_WEIGHT, COMMON_WEIGHT = 1.0, 1.3, 1.8
 SHARE_STEPS, SURCHARGE_STEPS = 32, 8
 STEPS = SHARE_STEPS * SURCHARGE_STEPS
 """Costs are whole numbers of these steps."""
-FEATURES_PER_SUM = 31
+LARGEST_SURCHARGE = round((ABSENT_WEIGHT + RARE_WEIGHT + COMMON_WEIGHT) * SURCHARGE_STEPS)
+FEATURES_PER_SUM = LARGEST // (SHARE_STEPS * LARGEST_SURCHARGE)
 """More could overflow a lane."""
 FARTHEST = 2**30
 
@@ -90,6 +91,7 @@ class _Scratch(NamedTuple):
     table: np.ndarray
     """Two rows for each feature: the surcharges and the shares."""
     sums: np.ndarray
+    """Over a few features, in 16 bits, on their way into `totals`."""
     totals: np.ndarray
     closeness: np.ndarray
 

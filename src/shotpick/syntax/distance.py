@@ -9,7 +9,7 @@ from shotpick.syntax.expansion import Polynomial, blocks, exponents_of
 from shotpick.syntax.lanes import LANES, LARGEST, load, spread, store
 
 WIDE_ROWS = 4
-"""Of scratch space, which together hold a 64-bit integer for each lane."""
+"""Rows of scratch space that together hold a 64-bit integer for each lane."""
 
 
 @kernel
@@ -28,7 +28,7 @@ def remainder(
     for block in range(blocks(polynomial)):
         _shortest_paths(polynomial, block, diagram, costs, paths)
         total += _sum_of_nearest(polynomial, block, diagram, paths, nearest)
-        total -= block_slope_bound(polynomial, block, outline, scratch)
+        total -= block_slope_bound(polynomial, block, outline, scratch)  # Last, as it overwrites the paths.
         if total > limit:
             break
     return total
