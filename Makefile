@@ -47,6 +47,7 @@ bench: install
 	$(BIN)/python benchmarks/generation.py "$(MEMORY)" --swap --models google/flan-t5-base
 	$(BIN)/python benchmarks/polynomial.py "$(POOL)" "$(INPUTS)" --threads 2 $(if $(TREES),--pool-trees "$(TREES)")
 	$(BIN)/python benchmarks/features.py "$(POOL)" "$(INPUTS)"
+	$(BIN)/python benchmarks/ctq.py "$(POOL)" "$(INPUTS)"
 
 .venv/installed: envs/main.txt envs/dev.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Needs Python 3.11+: make PYTHON=python3.11")'
