@@ -1,6 +1,7 @@
 """SCOI (Tang et al. 2024): pick from BM25's best, in turns for syntax and for words still uncovered."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -27,25 +28,32 @@ class SCOI(Selector):
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
         assert search.trees is not None
+        shortlists = search_bm25(search, "bm25", max(self.candidates, depth)).ids.tolist()
+        shared_words = _shared_words(search, shortlists)
         pool, inputs, _ = load_pool(search.indexes[TREE_INDEX], search.trees)
         label_ids = {name: label for label, name in enumerate(inputs.label_names)}
-        shortlists = search_bm25(search, "bm25", max(self.candidates, depth)).ids.tolist()
-
-        split = word_tokenizer(search.pool.source)
-        normalize = punctuation_normalizer(search.pool.source)
-        pairs = search.pool.take((id_ for shortlist in shortlists for id_ in shortlist), search.threads)
-        pool_words = {id_: set(split(normalize(pair.source))) for id_, pair in pairs.items()}
-        input_words = [set(split(normalize(text))) or {""} for text in search.inputs]
 
         def rerank(position: int) -> Ranking:
             ids = shortlists[position]
             syntax = _closeness(*path_columns(inputs[position], label_ids), pool, np.array(ids))
-            words = np.array(
-                [[word in pool_words[id_] for word in input_words[position]] for id_ in ids], float
-            )
+            words = shared_words[position].astype(float)
             return Ranking.of((ids[pick], score) for pick, score in alternate((syntax, words), depth))
 
         return map_in_threads(rerank, range(len(shortlists)), search.threads, "Covering")
+
+
+def _shared_words(search: Search, shortlists: list[list[int]]) -> list[np.ndarray]:
+    """For each input, which of its distinct words each candidate has."""
+    split, normalize = word_tokenizer(search.pool.source), punctuation_normalizer(search.pool.source)
+    pairs = search.pool.take(chain.from_iterable(shortlists), search.threads)
+    # Lists, since a set for every candidate would take ten times the room.
+    pool_words = {id_: split(normalize(pair.source)) for id_, pair in pairs.items()}
+
+    def shared(text: str, ids: list[int]) -> np.ndarray:
+        words, candidates = set(split(normalize(text))) or {""}, (set(pool_words[id_]) for id_ in ids)
+        return np.array([[word in candidate for word in words] for candidate in candidates])
+
+    return list(map(shared, search.inputs, shortlists))
 
 
 @kernel
