@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 from support.mock_openai import MockOpenAI
@@ -117,9 +118,12 @@ def test_each_selector_finds_a_stored_sentence_first(memory, selector):
     assert len({example.id for example in found.examples}) == 4
 
 
-def test_embeddings_equal_a_plain_cosine_ranking(tmp_path):
+@pytest.mark.parametrize("piece", [2, 13, 1000])
+def test_embeddings_equal_a_plain_cosine_ranking(tmp_path, monkeypatch, piece):
     from sentence_transformers import SentenceTransformer
 
+    monkeypatch.setattr(import_module("shotpick.select.embedding"), "VECTORS_AT_ONCE", piece)
+    monkeypatch.setattr(import_module("shotpick.select.embedding_index"), "TEXTS_AT_ONCE", piece)
     encoder = tiny_encoder(tmp_path / "encoder")
     pool = [*GERMAN, GERMAN[5], GERMAN[5]]
     memory = shotpick.index(

@@ -1,7 +1,10 @@
 """The nearest source sentences by the cosine of their embeddings, in an exact search."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import quote
+
+import numpy as np
 
 from shotpick.arrays import load_arrays
 from shotpick.errors import ShotpickError
@@ -9,6 +12,8 @@ from shotpick.select.encoders import embed, encoder_folder, encoder_identity
 from shotpick.select.kinds import EMBEDDING_PREFIX
 from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
+
+VECTORS_AT_ONCE = 65_536
 
 
 @dataclass(frozen=True)
@@ -20,8 +25,6 @@ class Embedding(Selector):
         return (EMBEDDING_PREFIX + quote(self.encoder, safe=""),)
 
     def rank(self, search: Search, depth: int) -> list[Ranking]:
-        import faiss
-
         index = search.indexes[self.indexes[0]]
         arrays, facts = load_arrays(index)
         folder = encoder_folder(facts["encoder"])
@@ -29,14 +32,28 @@ class Embedding(Selector):
             raise ShotpickError(
                 f"The encoder {facts['encoder']} has changed. Delete {index} to build it again."
             )
-        vectors, ids, offsets = arrays["vectors"], arrays["ids"], arrays["offsets"]
-        faiss.omp_set_num_threads(search.threads)
-        found = faiss.knn(
-            embed(folder, search.inputs), vectors, min(depth, len(vectors)), faiss.METRIC_INNER_PRODUCT
-        )
+        ids, offsets = arrays["ids"], arrays["offsets"]
+        found = _nearest(embed(folder, search.inputs), index, len(arrays["vectors"]), depth, search.threads)
         rankings = []
         for cosines, rows in zip(*found, strict=True):
             sharing = (ids[offsets[row] : offsets[row + 1]][:depth] for row in rows)
             hits = [(id_, cosine) for cosine, same in zip(cosines, sharing, strict=True) for id_ in same]
             rankings.append(Ranking.of(sorted(hits, key=lambda hit: (-hit[1], hit[0]))[:depth]))
         return rankings
+
+
+def _nearest(
+    queries: np.ndarray, index: Path, size: int, depth: int, threads: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The highest cosines for each query, and their rows among the index's `size` vectors."""
+    import faiss
+
+    faiss.omp_set_num_threads(threads)
+    best = faiss.ResultHeap(len(queries), min(depth, size), keep_max=True)
+    for start in range(0, size, VECTORS_AT_ONCE):
+        # Mapping the file anew lets go of the pages that have been searched.
+        vectors = load_arrays(index)[0]["vectors"][start : start + VECTORS_AT_ONCE]
+        cosines, rows = faiss.knn(queries, vectors, min(depth, len(vectors)), faiss.METRIC_INNER_PRODUCT)
+        best.add_result(cosines, start + rows)
+    best.finalize()
+    return best.D, best.I

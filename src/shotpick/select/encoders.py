@@ -10,7 +10,7 @@ import numpy as np
 from shotpick.errors import ShotpickError, require_extra
 from shotpick.files import atomic, cache_folder, content_digest, digest, make_once
 
-BATCH_SIZE = 128
+CPU_BATCH_SIZE, GPU_BATCH_SIZE = 32, 128
 
 
 def fetch_encoder(name: str, revision: str | None, output: Path) -> None:
@@ -35,13 +35,18 @@ def encoder_identity(folder: Path) -> str:
 
 def embed(folder: Path, texts: Sequence[str]) -> np.ndarray:
     """Vectors of length 1, so that products are cosines."""
-    encoder = _load(str(folder), None, None)
+    encoder = _kept_encoder(folder)
+    batch_size = CPU_BATCH_SIZE if encoder.device.type == "cpu" else GPU_BATCH_SIZE
     return encoder.encode(
-        list(texts), batch_size=BATCH_SIZE, normalize_embeddings=True, show_progress_bar=False
+        list(texts), batch_size=batch_size, normalize_embeddings=True, show_progress_bar=False
     )
 
 
 @cache
+def _kept_encoder(folder: Path) -> Any:
+    return _load(str(folder), None, None)
+
+
 def _load(name: str, revision: str | None, device: str | None) -> Any:
     require_extra("models", "sentence_transformers", "faiss")
     from sentence_transformers import SentenceTransformer
