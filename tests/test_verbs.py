@@ -1,9 +1,11 @@
 """The four verbs, from Python and from the command line."""
 
+import gc
 import json
 import subprocess
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 from support.mock_openai import MockOpenAI
@@ -116,6 +118,19 @@ def test_each_selector_finds_a_stored_sentence_first(memory, selector):
     (found,) = shotpick.select(memory, [GERMAN[11]], selector, 4)
     assert found.examples[0].id == 11
     assert len({example.id for example in found.examples}) == 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("selector", ["bm25+lucene+r-bm25+fms+fuzzy", "scoi+path-polynomial+polynomial"])
+def test_a_search_lets_go_of_its_indexes_at_once(memory, selector):
+    shotpick.select(memory, GERMAN[:2], selector)  # Compiling holds on to a kernel's arguments.
+    gc.collect()
+    gc.disable()
+    try:
+        shotpick.select(memory, GERMAN[:2], selector)
+        assert str(memory) not in Path("/proc/self/maps").read_text()
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("piece", [2, 13, 1000])

@@ -38,27 +38,26 @@ class Lucene(Selector):
 
 
 def search_bm25(search: Search, kind: str, depth: int) -> Hits:
-    """Bounds are close to scores, so the sentences with the highest bounds nearly always hold the best."""
     index = WordIndex(search.indexes[kind])
-    inverted, size, slots = index.inverted, len(index.lengths), Slots(index.term_count)
-
-    def best(queries: Sentences, width: int) -> Hits:
-        so_far = np.concatenate(([0], np.cumsum(inverted.highest_impacts[queries.terms], dtype=np.int64)))
-        sums = section_sums(np.diff(so_far[queries.offsets]).max())
-        ids, bounds = _highest_bounds(inverted, queries, min(width, size), sums, slots.of_terms)
-        hits = best_first(
-            ids, _exact_scores(index.sentences, index.weights, queries, ids, slots.of_terms), depth
-        )
-        if width < size:
-            for row in _doubtful_rows(hits, ids, bounds * (index.unit * ROUNDING_MARGIN)):
-                hits.ids[row], hits.scores[row] = best(
-                    stretch(queries, slice(row, row + 1)), WIDENING * width
-                )
-        return hits
-
-    width = depth + depth // 4 + 16
+    slots, width = Slots(index.term_count), depth + depth // 4 + 16
     queries = index.queries(search.inputs)
-    return in_tasks(lambda some, _: best(some, width), queries, search.threads, "Searching")
+    return in_tasks(
+        lambda some, _: _best(index, some, depth, width, slots), queries, search.threads, "Searching"
+    )
+
+
+def _best(index: WordIndex, queries: Sentences, depth: int, width: int, slots: Slots) -> Hits:
+    """Bounds are close to scores, so the `width` highest bounds nearly always hold the best sentences."""
+    inverted, size = index.inverted, len(index.lengths)
+    so_far = np.concatenate(([0], np.cumsum(inverted.highest_impacts[queries.terms], dtype=np.int64)))
+    sums = section_sums(np.diff(so_far[queries.offsets]).max())
+    ids, bounds = _highest_bounds(inverted, queries, min(width, size), sums, slots.of_terms)
+    hits = best_first(ids, _exact_scores(index.sentences, index.weights, queries, ids, slots.of_terms), depth)
+    if width < size:
+        for row in _doubtful_rows(hits, ids, bounds * (index.unit * ROUNDING_MARGIN)):
+            query = stretch(queries, slice(row, row + 1))
+            hits.ids[row], hits.scores[row] = _best(index, query, depth, WIDENING * width, slots)
+    return hits
 
 
 @kernel
