@@ -69,7 +69,7 @@ def in_new_process(work: Callable[..., Any], *arguments: Any) -> Any:
 def compile_kernels() -> None:
     trees = Trees.pack([Tree([0], ["root"])])
     with TemporaryDirectory() as folder:
-        build_polynomial_index(trees, Path(folder) / "index")
+        build_polynomial_index([trees], Path(folder) / "index")
         search_polynomials(Path(folder) / "index", trees, 1)
 
 
@@ -88,7 +88,7 @@ def time_index(files: list[Path], limit: int | None, index: Path) -> Timed:
     whole = Trees.read(*files)
     offsets = whole.offsets[: None if limit is None else limit + 1]
     trees = Trees(offsets, whole.heads[: offsets[-1]], whole.labels[: offsets[-1]], whole.label_names)
-    return timed(partial(build_polynomial_index, trees, index))
+    return timed(partial(build_polynomial_index, [trees], index))
 
 
 def time_search(index: Path, inputs: Trees, threads: int, shortlist: bool) -> Timed:
@@ -133,7 +133,7 @@ def check_exhaustively(index: Path, inputs: Trees, sizes: np.ndarray, arguments:
     """A search as deep as the pool has no cutoff, so it prunes nothing."""
     pool, small = stored_trees(index), index.with_name("small")
     pool = subset(pool, evenly(np.arange(len(pool)), arguments.check_trees))
-    build_polynomial_index(pool, small)
+    build_polynomial_index([pool], small)
     by_size = np.argsort(sizes, kind="stable")[np.count_nonzero(sizes == 0) :]
     inputs = subset(inputs, evenly(by_size, arguments.check_inputs))
     pruned, whole = (search_polynomials(small, inputs, depth) for depth in (DEPTH, len(pool)))
@@ -154,7 +154,7 @@ def try_left_out(index: Path, inputs: Trees, exact: Sequence[Ranking], arguments
     under_cap = np.flatnonzero([not ranking.notes for ranking in exact])
     ranked = np.unique([id_ for number in under_cap.tolist() for id_ in exact[number].ids])
     ids, wider = np.union1d(ranked, sample), index.with_name("wider")
-    build_polynomial_index(subset(stored_trees(index), ids), wider, arguments.higher_cap)
+    build_polynomial_index([subset(stored_trees(index), ids)], wider, arguments.higher_cap)
     rankings = search_polynomials(wider, subset(inputs, under_cap), DEPTH)
     places = sum(np.isin(ids[ranking.ids], sample).sum() for ranking in rankings)
     return (

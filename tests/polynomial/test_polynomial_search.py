@@ -26,7 +26,7 @@ BLANK = tree("", "")
 @pytest.fixture
 def index_of(tmp_path):
     def build(pool, **settings):
-        build_polynomial_index(Trees.pack(pool), tmp_path / "index", **settings)
+        build_polynomial_index([Trees.pack(pool)], tmp_path / "index", **settings)
         return tmp_path / "index"
 
     return build

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 from support import oracles
+from support.polynomial_oracle import tree
 from support.pools import hits, random_sentences
 
 from shotpick.arrays import load_arrays, new_arrays
@@ -13,7 +14,9 @@ from shotpick.corpus.pairs import Pair, PairTable, write_pairs
 from shotpick.select import inverted, word_index
 from shotpick.select.hits import best_first
 from shotpick.select.pile import highest_of, make_piles, pile_up
+from shotpick.select.polynomial_index import build_polynomial_index
 from shotpick.select.word_index import KINDS, build_word_index
+from shotpick.syntax.trees import Trees, write_trees
 
 
 def test_arrays_may_come_in_pieces(tmp_path):
@@ -38,6 +41,25 @@ def test_an_index_built_in_pieces_has_the_same_bytes(tmp_path, monkeypatch, kind
     monkeypatch.setattr(word_index, "TEXTS_PER_TASK", 33)
     monkeypatch.setattr(inverted, "PIECE", 70)
     assert built("pieces") == whole
+
+
+def test_trees_are_read_and_indexed_in_pieces(tmp_path):
+    pool = [
+        tree("2 3 0", "det nsubj root"),
+        tree("", ""),
+        tree("0 3 1", "root det obj"),
+        tree("2 5 4 5 0", "case obl case obl root"),
+    ]
+    files = [tmp_path / name for name in ("a", "empty", "b")]
+    for file, groups in zip(files, [[pool[:1], pool[1:2]], [], [pool[2:]]], strict=True):
+        write_trees(file, groups, "given")
+    assert list(Trees.read(*files)) == pool
+
+    def built(name, pieces):
+        build_polynomial_index(pieces, tmp_path / name)
+        return {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}
+
+    assert built("pieces", Trees.read_in_pieces(*files)) == built("whole", [Trees.pack(pool)])
 
 
 def test_a_pool_without_a_single_word_is_searched():

@@ -30,7 +30,7 @@ def build_index(
     """
     pool = PairTable(pairs, source)
     if kind == TREE_INDEX:
-        build_polynomial_index(Trees.read(*trees), output, max_terms, threads)
+        build_polynomial_index(Trees.read_in_pieces(*trees), output, max_terms, threads)
     elif kind.startswith(EMBEDDING_PREFIX):
         build_embedding_index(pool, encoder or unquote(kind.removeprefix(EMBEDDING_PREFIX)), output)
     else:

@@ -1,12 +1,12 @@
 """The index for Polynomial Distance: the pool's trees with their signatures."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-from shotpick.arrays import load_arrays, new_arrays
+from shotpick.arrays import ArrayWriter, load_arrays, new_arrays
 from shotpick.parallel import stream_from_threads
 from shotpick.syntax.signatures import Signatures, read_only, sign
 from shotpick.syntax.trees import Trees
@@ -15,15 +15,28 @@ TREES_PER_TASK = 1024
 COUNTS = Signatures._fields[3:]
 
 
-def build_polynomial_index(trees: Trees, output: Path, max_terms: int = 1_000_000, threads: int = 1) -> None:
+def build_polynomial_index(
+    pieces: Iterable[Trees], output: Path, max_terms: int = 1_000_000, threads: int = 1
+) -> None:
     """Trees of over `max_terms` terms, counted before like terms merge, are left out of the exact search."""
-    with new_arrays(output) as arrays, closing(_counts(trees, max_terms, threads)) as stretches:
-        arrays.append(offsets=trees.offsets, heads=trees.heads, labels=trees.labels)
-        for counts in stretches:
-            arrays.append(**dict(zip(COUNTS, counts, strict=True)))
+    with new_arrays(output) as arrays:
+        trees = _store(pieces, arrays)
+        with closing(_counts(trees, max_terms, threads)) as stretches:
+            for counts in stretches:
+                arrays.append(**dict(zip(COUNTS, counts, strict=True)))
         left_out = np.count_nonzero(np.diff(trees.offsets)) - np.count_nonzero(arrays.read("terms"))
         arrays.facts |= {"max_terms": max_terms, "trees": len(trees), "left_out": int(left_out)}
         arrays.facts["labels"] = trees.label_names
+
+
+def _store(pieces: Iterable[Trees], arrays: ArrayWriter) -> Trees:
+    """Returns the pieces as one, mapped from the disk."""
+    piece = Trees.pack([])
+    arrays.append(offsets=piece.offsets, heads=piece.heads, labels=piece.labels)
+    for piece in pieces:
+        (tokens,) = arrays.shapes["heads"]
+        arrays.append(offsets=tokens + piece.offsets[1:], heads=piece.heads, labels=piece.labels)
+    return Trees(arrays.read("offsets"), arrays.read("heads"), arrays.read("labels"), piece.label_names)
 
 
 def signatures_of(trees: Trees, max_terms: int, threads: int = 1) -> Signatures:

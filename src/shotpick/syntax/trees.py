@@ -1,6 +1,6 @@
 """Labelled dependency trees, packed into flat arrays and stored as Parquet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -36,27 +36,33 @@ class Trees:
 
     @classmethod
     def pack(cls, trees: Sequence[Tree]) -> "Trees":
-        return cls._join([_table(trees)])
+        return cls._unpack(_table(trees), {})
 
     @classmethod
     def read(cls, *paths: Path) -> "Trees":
-        """A row group at a time, since Arrow needs many times the room to decode a whole file."""
-        files = map(pq.ParquetFile, paths)
-        return cls._join(file.read_row_group(group) for file in files for group in range(file.num_row_groups))
+        pieces = [cls.pack([]), *cls.read_in_pieces(*paths)]
+        sizes = np.concatenate([[0], *(np.diff(piece.offsets) for piece in pieces)])
+        heads, labels = (np.concatenate([getattr(piece, name) for piece in pieces]) for name in SCHEMA.names)
+        return cls(np.cumsum(sizes), heads, labels, pieces[-1].label_names)
 
     @classmethod
-    def _join(cls, tables: Iterable[pa.Table]) -> "Trees":
+    def read_in_pieces(cls, *paths: Path) -> Iterator["Trees"]:
+        """A row group at a time. A label keeps its number, so the last piece's names serve for all."""
         numbers: dict[str, int] = {}
-        sizes, heads, labels = [np.zeros(1, np.int64)], [np.zeros(0, np.int16)], [np.zeros(0, np.int16)]
-        for table in tables:
-            own_heads, own_labels = (table[name].combine_chunks() for name in SCHEMA.names)
-            names = own_labels.values.dictionary.to_pylist()
-            renumbered = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int16)
-            sizes.append(np.diff(own_heads.offsets))
-            heads.append(np.array(own_heads.values, np.int16))
-            labels.append(renumbered[np.array(own_labels.values.indices, np.int16)])
+        for file in map(pq.ParquetFile, paths):
+            for group in range(file.num_row_groups):
+                yield cls._unpack(file.read_row_group(group), numbers)
+
+    @classmethod
+    def _unpack(cls, table: pa.Table, numbers: dict[str, int]) -> "Trees":
+        heads, labels = (table[name].combine_chunks() for name in SCHEMA.names)
+        names = labels.values.dictionary.to_pylist()
+        renumbered = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int16)
         return cls(
-            np.cumsum(np.concatenate(sizes)), np.concatenate(heads), np.concatenate(labels), list(numbers)
+            np.array(heads.offsets, np.int64),
+            np.array(heads.values, np.int16),
+            renumbered[np.array(labels.values.indices, np.int16)],
+            list(numbers),
         )
 
     def __len__(self) -> int:
