@@ -7,6 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support.mock_openai import MockOpenAI
 from support.samples import sentences, write_lines, write_tsv
@@ -149,6 +150,19 @@ def test_embeddings_equal_a_plain_cosine_ranking(tmp_path, monkeypatch, piece):
     vectors = SentenceTransformer(str(encoder)).encode([*pool, new.input], normalize_embeddings=True)
     cosines = sorted(vectors[:-1] @ vectors[-1], reverse=True)
     assert [example.score for example in new.examples] == pytest.approx(cosines[:3], abs=1e-5)
+
+
+@pytest.mark.parametrize("piece", [7, 1000])
+def test_texts_with_equal_embeddings_tie_to_the_lower_id(tmp_path, monkeypatch, piece):
+    def embed(_, texts):
+        return np.array([[1, 0] if text == GERMAN[20] else [0, 1] for text in texts], np.float32)
+
+    for module in ("embedding", "embedding_index"):
+        monkeypatch.setattr(import_module(f"shotpick.select.{module}"), "embed", embed)
+    monkeypatch.setattr(import_module("shotpick.select.embedding"), "VECTORS_AT_ONCE", piece)
+    memory = shotpick.index(write_tsv(tmp_path / "m.tsv", stop=40), "de", "en", tmp_path / "m")
+    (found,) = shotpick.select(memory, [GERMAN[20]], f"embedding={tiny_encoder(tmp_path / 'encoder')}", 3)
+    assert [example.id for example in found.examples] == [20, 0, 1]
 
 
 def test_trees_are_parsed_on_first_need_and_kept(memory):

@@ -14,6 +14,7 @@ from shotpick.select.ranking import Ranking
 from shotpick.select.selector import Search, Selector
 
 VECTORS_AT_ONCE = 65_536
+TIE_MARGIN = 8
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,26 @@ class Embedding(Selector):
                 f"The encoder {facts['encoder']} has changed. Delete {index} to build it again."
             )
         ids, offsets = arrays["ids"], arrays["offsets"]
-        found = _nearest(embed(folder, search.inputs), index, len(arrays["vectors"]), depth, search.threads)
+        queries, size = embed(folder, search.inputs), len(arrays["vectors"])
+        found = _nearest_with_ties(queries, index, size, depth, search.threads)
         rankings = []
         for cosines, rows in zip(*found, strict=True):
             sharing = (ids[offsets[row] : offsets[row + 1]][:depth] for row in rows)
             hits = [(id_, cosine) for cosine, same in zip(cosines, sharing, strict=True) for id_ in same]
             rankings.append(Ranking.of(sorted(hits, key=lambda hit: (-hit[1], hit[0]))[:depth]))
         return rankings
+
+
+def _nearest_with_ties(
+    queries: np.ndarray, index: Path, size: int, depth: int, threads: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Faiss cuts through ties as it likes, so look further until they have ended."""
+    width = depth + TIE_MARGIN
+    while True:
+        cosines, rows = _nearest(queries, index, size, width, threads)
+        if width >= size or not np.any(cosines[:, -1] == cosines[:, depth - 1]):
+            return cosines, rows
+        width *= 4
 
 
 def _nearest(
