@@ -85,8 +85,10 @@ def time_spacy(arguments: argparse.Namespace) -> float:
 
 def time_index(files: list[Path], limit: int | None, index: Path) -> Timed:
     compile_kernels()
+    if limit is None:
+        return timed(partial(build_polynomial_index, Trees.read_in_pieces(*files), index))
     whole = Trees.read(*files)
-    offsets = whole.offsets[: None if limit is None else limit + 1]
+    offsets = whole.offsets[: limit + 1]
     trees = Trees(offsets, whole.heads[: offsets[-1]], whole.labels[: offsets[-1]], whole.label_names)
     return timed(partial(build_polynomial_index, [trees], index))
 
